@@ -1,0 +1,1 @@
+"""Plain NumPy AdaBoost."""

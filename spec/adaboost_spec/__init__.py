@@ -1,0 +1,1 @@
+"""The executable specification of binary, discrete AdaBoost."""

@@ -1,0 +1,73 @@
+"""A case: everything that one fit is given."""
+
+from typing import Literal
+
+import msgspec
+import numpy as np
+
+from adaboost_spec.arrays import Matrix, Vector
+
+Coding = Literal["-1/+1", "0/1", "1/2", "strings"]
+Dtype = Literal["float64", "float32", "int64", "int8", "uint8"]
+
+# The negative class, then the positive one. They are also in sorted order.
+CLASSES: dict[Coding, tuple[int, int] | tuple[str, str]] = {
+    "-1/+1": (-1, 1),
+    "0/1": (0, 1),
+    "1/2": (1, 2),
+    "strings": ("no", "yes"),
+}
+
+
+class Case(msgspec.Struct, frozen=True, eq=False, tag="fit"):
+    """Fit on `features` and `labels` (±1), then report on those rows followed by the `probes`.
+
+    With a `script`, the weak learner is replaced: its call number k returns the rule whose output
+    on point i is `script[k][i]`, and the only feature of point i is i. Past the end of the script
+    the last rule is returned again.
+    """
+
+    features: Matrix
+    labels: Vector
+    rounds: int
+    probes: Matrix
+    sample_weights: Vector | None = None
+    learning_rate: float = 1.0
+    script: Matrix | None = None
+    coding: Coding | None = None
+    dtype: Dtype = "float64"
+    refit: bool = False
+    seed: int = 0
+
+    @property
+    def rows(self) -> int:
+        return len(self.labels)
+
+    @property
+    def points(self) -> np.ndarray:
+        """The training rows, then the probes: the places where a run reports its outputs."""
+        return np.vstack([self.features, self.probes.reshape(-1, self.features.shape[1])])
+
+    @property
+    def initial_weights(self) -> np.ndarray:
+        return normalised(self.sample_weights, self.rows)
+
+
+def normalised(weights: np.ndarray | None, rows: int) -> np.ndarray:
+    """Weights that sum to 1; equal ones if none are given."""
+    if weights is None:
+        return np.full(rows, 1 / rows)
+    scaled: np.ndarray = weights / weights.max()
+    return scaled / float(scaled.sum())
+
+
+def coded(labels: np.ndarray, coding: Coding) -> np.ndarray:
+    """Labels of ±1, written in another coding."""
+    negative, positive = CLASSES[coding]
+    return np.where(labels > 0, positive, negative)
+
+
+def signs(labels: np.ndarray, coding: Coding) -> np.ndarray:
+    """Coded labels as ±1, with NaN for anything that is neither class."""
+    negative, positive = CLASSES[coding]
+    return np.where(labels == positive, 1.0, np.where(labels == negative, -1.0, np.nan))

@@ -1,0 +1,56 @@
+"""Comparisons: what a clause yields each time it could have failed."""
+
+import math
+from typing import Any, NamedTuple
+
+
+class Comparison(NamedTuple):
+    """An observed value set against the right one. `ratio` is residual ÷ bound; above 1 fails."""
+
+    what: str
+    got: Any
+    expected: Any
+    ratio: float
+    bound: float | None = None
+    relation: str = ""
+    round: int | None = None
+    point: int | None = None
+
+    @property
+    def violated(self) -> bool:
+        return self.ratio > 1
+
+    def at(self, round: int | None, point: int | None = None) -> "Comparison":
+        """The same comparison, placed in a round (from 1) and perhaps on a point (from 0)."""
+        return Comparison(*self[:6], round, point)
+
+
+def equal(what: str, got: Any, expected: Any, bound: Any) -> Comparison:
+    """`got` is within `bound` of `expected`. Takes floats, fractions or mpmath numbers."""
+    residual = 0 if got == expected else abs(got - expected)
+    return Comparison(what, got, expected, _ratio(residual, bound), float(bound))
+
+
+def at_most(what: str, got: Any, limit: Any, bound: Any) -> Comparison:
+    """`got` exceeds `limit` by no more than `bound`."""
+    excess = 0 if got <= limit else got - limit
+    return Comparison(what, got, limit, _ratio(excess, bound), float(bound), "at most ")
+
+
+def at_least(what: str, got: Any, limit: Any, bound: Any) -> Comparison:
+    """`got` falls short of `limit` by no more than `bound`."""
+    shortfall = 0 if got >= limit else limit - got
+    return Comparison(what, got, limit, _ratio(shortfall, bound), float(bound), "at least ")
+
+
+def holds(what: str, condition: object, got: Any, expected: Any) -> Comparison:
+    """A claim with no rounding in it. `got` and `expected` only describe a failure."""
+    return Comparison(what, got, expected, 0.0 if condition else math.inf)
+
+
+def _ratio(residual: Any, bound: Any) -> float:
+    if residual == 0:
+        return 0.0
+    ratio = float(residual / bound) if bound > 0 else math.inf
+    # NaN compares as false with everything, so it would slip through as a pass.
+    return math.inf if math.isnan(ratio) else ratio

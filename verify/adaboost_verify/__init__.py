@@ -1,0 +1,1 @@
+"""Check any AdaBoost implementation, and audit any trained model."""

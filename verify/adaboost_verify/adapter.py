@@ -1,0 +1,37 @@
+"""The interface through which any Python code can be checked."""
+
+from abc import ABC, abstractmethod
+
+from adaboost_spec.cases import Case
+from adaboost_spec.conventions import Conventions
+from adaboost_spec.protocol import Capabilities
+from adaboost_spec.runs import Run
+
+TEMPLATE = """\
+from adaboost_verify import Adapter, Case, Run
+
+class MyAdapter(Adapter):
+    def fit(self, case: Case) -> Run:
+        model = my_boost(case.features, case.labels, case.rounds)  # labels are -1 and +1
+        return Run(
+            predictions=model.predict(case.points),
+            coefficients=model.alphas,  # optional
+            rules=[rule(case.points) for rule in model.rules],  # optional
+        )
+"""
+
+
+class Refusal(Exception):
+    """Raised by an adapter when the implementation turns a case down on purpose."""
+
+
+class Adapter(ABC):
+    """Fits one case and reports what happened. `--param` values go to the constructor."""
+
+    name: str = ""
+    capabilities: Capabilities = Capabilities()
+    conventions: Conventions = Conventions()
+
+    @abstractmethod
+    def fit(self, case: Case) -> Run:
+        """Report what the implementation did, and repair nothing."""

@@ -1,0 +1,1 @@
+"""Auditing a trained model against its training data."""

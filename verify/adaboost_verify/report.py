@@ -1,0 +1,130 @@
+"""The result of a check or an audit. Every output format is made from this alone."""
+
+from typing import Literal
+
+import msgspec
+
+from adaboost_spec.arrays import Number, Vector
+from adaboost_spec.conventions import Conventions
+from adaboost_spec.trials import Trial
+
+REPORT_VERSION = 1
+
+Status = Literal["pass", "warn", "fail", "known", "unobservable"]
+Verdict = Literal["pass", "fail", "inconclusive"]
+EXIT_CODES: dict[Verdict, int] = {"pass": 0, "fail": 1, "inconclusive": 2}
+
+
+class Cause(msgspec.Struct, frozen=True):
+    """A likely cause that the observed numbers support."""
+
+    id: str
+    text: str
+
+
+class Finding(msgspec.Struct, frozen=True, kw_only=True):
+    """One way in which a clause was broken."""
+
+    clause: str
+    status: Literal["fail", "warn", "known"]
+    # The quantity compared, such as "the coefficient".
+    what: str
+    got: Number | str
+    expected: Number | str
+    # One sentence with the round, the quantity, and got against expected.
+    message: str
+    round: int | None = None
+    cause: Cause | None = None
+    # Other clauses broken by the same wrong step.
+    also: tuple[str, ...] = ()
+    # What the failure needs in order to show, such as "sample weights".
+    circumstances: tuple[str, ...] = ()
+    # The smallest failing input found. An audit has none: its input is the user's own.
+    witness: Trial | None = None
+    # What the implementation wrote when it crashed.
+    output: str = ""
+    # The command that runs the witness again.
+    replay: str = ""
+    # Why it is harmless, for a warning; why it is accepted, for a known failure.
+    reason: str = ""
+
+
+class ClauseResult(msgspec.Struct, frozen=True):
+    id: str
+    # T is a fact of the theory; I binds the implementation.
+    kind: Literal["T", "I"]
+    status: Status
+    # The cases in which the clause could have failed.
+    cases: int
+    # The largest residual ÷ bound.
+    worst: Number
+    # What to expose, if it was unobservable; otherwise the finding that decided the status.
+    detail: str = ""
+
+
+class MarginCurve(msgspec.Struct, frozen=True, eq=False):
+    """After `round`, the `mass` of rows whose margin is at most each level, and its `bound`."""
+
+    round: int
+    levels: Vector
+    mass: Vector
+    bound: Vector
+
+
+class Curves(msgspec.Struct, frozen=True, eq=False):
+    """One run, for plotting. Each vector has an entry for every round that was replayed."""
+
+    title: str
+    training_error: Vector
+    normaliser_product: Vector
+    edge_bound: Vector
+    edges: Vector
+    # The largest residual ÷ bound in each round.
+    ratios: Vector
+    margins: list[MarginCurve]
+
+
+class Report(msgspec.Struct, frozen=True, kw_only=True):
+    version: int
+    job: Literal["check", "audit"]
+    target: str
+    verdict: Verdict
+    headline: str
+    # Failures first, led by the earliest wrong step; then warnings; then known failures.
+    findings: list[Finding]
+    # Other reasons to fail: a stale known failure, or a required clause that was unobservable.
+    problems: list[str]
+    # Limits on what was checked.
+    notes: list[str]
+    clauses: list[ClauseResult]
+    conventions: Conventions
+    # The names of the conventions that were declared. The rest were inferred.
+    declared: list[str]
+    strict: bool
+    seed: int | None
+    effort: str | None
+    # Of this tool, Python and the libraries in use.
+    versions: dict[str, str]
+    # The SHA-256 of each input.
+    inputs: dict[str, str]
+    seconds: float
+    curves: Curves | None
+
+    @property
+    def ok(self) -> bool:
+        return self.verdict == "pass"
+
+    @property
+    def exit_code(self) -> int:
+        return EXIT_CODES[self.verdict]
+
+    def clause(self, identifier: str) -> ClauseResult:
+        return {result.id: result for result in self.clauses}[identifier]
+
+    def __str__(self) -> str:
+        from adaboost_verify.reports.terminal import plain_text
+
+        return plain_text(self)
+
+    def __repr__(self) -> str:
+        return f"<Report {self.headline}>"

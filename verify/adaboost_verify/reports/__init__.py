@@ -1,0 +1,1 @@
+"""Output formats. Each only reads a report."""
