@@ -1,0 +1,138 @@
+"""Training data, matched by name to what a model expects and checked before use."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from adaboost_verify.errors import CannotRun
+
+MOST_NAMES = 8
+
+
+def quoted(values: Iterable[object]) -> str:
+    """The first few values, for a message."""
+    names = [f"{value!r:.60}" for value in values]
+    rest = f" and {len(names) - MOST_NAMES:,} more" if len(names) > MOST_NAMES else ""
+    return ", ".join(names[:MOST_NAMES]) + rest
+
+
+def positions(wanted: Sequence[str], present: Sequence[object]) -> list[int]:
+    """Where each wanted column is. Letter case and surrounding spaces only count as a tie-break."""
+    alike: dict[str, list[int]] = {}
+    for position, name in enumerate(present):
+        alike.setdefault(_plain(name), []).append(position)
+    if missing := [name for name in wanted if _plain(name) not in alike]:
+        raise CannotRun(
+            f"The data has no column {quoted(missing)}. Its columns are {quoted(present)}. "
+            "A text file needs one header row, with the data right below it."
+        )
+    found = [_only(name, alike[_plain(name)], present) for name in wanted]
+    if len(set(found)) < len(found):
+        shared = [name for name, at in zip(wanted, found, strict=True) if found.count(at) > 1]
+        raise CannotRun(f"The data has only one column for {quoted(shared)}. Add the others.")
+    return found
+
+
+def _plain(name: object) -> str:
+    return unicodedata.normalize("NFKC", str(name)).strip().casefold()
+
+
+def _only(name: str, candidates: list[int], present: Sequence[object]) -> int:
+    best = [position for position in candidates if present[position] == name] or candidates
+    if len(best) > 1:
+        names = quoted(present[position] for position in best)
+        raise CannotRun(f"The columns {names} could each be {name!r}. Rename all but one.")
+    return best[0]
+
+
+def numbers(values: Any, what: str) -> np.ndarray:
+    """One column as finite float64 values."""
+    cells = np.asarray(values)
+    try:
+        converted = cells.astype(np.float64)
+    except (TypeError, ValueError):
+        converted = np.array([_number_or_nan(cell) for cell in cells.tolist()])
+    if len(faulty := np.flatnonzero(~np.isfinite(converted))):
+        raise not_a_number(cells.item(faulty[0]), what, faulty[0])
+    return converted
+
+
+def _number_or_nan(cell: Any) -> float:
+    try:
+        return float(cell)
+    except (TypeError, ValueError):
+        return np.nan
+
+
+def not_a_number(cell: object, what: str, row: int) -> CannotRun:
+    place = f"Data row {row + 1:,} of {what}"
+    if isinstance(cell, str):
+        return CannotRun(
+            f"{place} is {cell!r:.60}, which is not a number. Write numbers like 1234.5, with a "
+            "decimal point and no units or thousands separators."
+        )
+    state = "infinite" if isinstance(cell, float) and np.isinf(cell) else "empty or NaN"
+    return CannotRun(f"{place} is {state}. Give the values that the model was trained on.")
+
+
+def one_for_each_row(values: Any, what: str, rows: int) -> np.ndarray:
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise CannotRun(f"The {what} must be a flat list, with one for each row.") from None
+    if array.shape not in {(rows,), (rows, 1)}:
+        raise CannotRun(
+            f"The data has {rows:,} rows, but the {what} have the shape {array.shape}. "
+            "Give one for each row."
+        )
+    return array.ravel()
+
+
+def checked_weights(values: Any, rows: int) -> np.ndarray | None:
+    if values is None:
+        return None
+    if np.isscalar(values):
+        values = np.full(rows, values)
+    weights = numbers(one_for_each_row(values, "sample weights", rows), "the sample weights")
+    if len(negative := np.flatnonzero(weights < 0)):
+        raise CannotRun(
+            f"The sample weight of data row {negative[0] + 1:,} is negative "
+            f"({weights[negative[0]]:g}). Weights must be 0 or more."
+        )
+    if not weights.any():
+        raise CannotRun("The sample weights are all zero. At least one must be positive.")
+    return weights
+
+
+def signed_labels(values: Any, classes: np.ndarray, rows: int) -> np.ndarray:
+    """−1 for the first of a model's two classes, and +1 for the second."""
+    labels = one_for_each_row(values, "labels", rows)
+    signs: np.ndarray
+    if labels.dtype.kind in "biuf" and classes.dtype.kind in "biuf":
+        signs = (labels == classes[1]).astype(np.float64) - (labels == classes[0])
+    else:
+        signs = _signs_from_text([str(label) for label in labels.tolist()], classes)
+    if len(unknown := np.flatnonzero(signs == 0)):
+        raise CannotRun(
+            f"The label of data row {unknown[0] + 1:,} is {labels.item(unknown[0])!r:.60}, but the "
+            f"model's classes are {quoted(classes.tolist())}. Give the labels it was trained on."
+        )
+    return signs
+
+
+def _signs_from_text(texts: list[str], classes: np.ndarray) -> np.ndarray:
+    """A text file does not say whether 1 is a number or a name, so either will match."""
+    negative, positive = (str(name) for name in classes.tolist())
+    exact = {negative: -1.0, positive: 1.0}
+    loose = {_meaning(name): sign for name, sign in exact.items()}
+    if len(loose) == 1:
+        loose.clear()
+    signs = {text: exact.get(text, loose.get(_meaning(text), 0.0)) for text in set(texts)}
+    return np.array([signs[text] for text in texts])
+
+
+def _meaning(text: str) -> float | str:
+    value = _number_or_nan({"true": 1, "false": 0}.get(_plain(text), text))
+    return _plain(text) if np.isnan(value) else value

@@ -1,0 +1,63 @@
+"""What every input of an audit goes through: a size limit, a hash, and the extra that reads it."""
+
+import hashlib
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+
+from adaboost_verify.errors import CannotRun, install_command
+
+LARGEST_FILE = 4 * 10**9
+HEAD_BYTES = 4096
+
+
+def head(path: Path, role: str) -> bytes:
+    """The start of a file that exists, is not empty and is within the size limit."""
+    try:
+        if not path.is_file():
+            state = "is not a regular file" if path.exists() else "does not exist"
+            raise CannotRun(f"The {role} file {path} {state}. Check the path.")
+        check_size(path, path.stat().st_size)
+        with path.open("rb") as file:
+            start = file.read(HEAD_BYTES)
+    except OSError as error:
+        raise CannotRun(f"Cannot read the {role} file {path}: {error.strerror}.") from None
+    if not start:
+        raise CannotRun(f"The {role} file {path} is empty. Save it again.")
+    if start.startswith(b"version https://git-lfs"):
+        raise CannotRun(f"The {role} file {path} is only a Git LFS pointer. Run `git lfs pull`.")
+    return start
+
+
+def check_size(path: Path, size: int) -> None:
+    if size > LARGEST_FILE:
+        raise CannotRun(
+            f"{path} holds {size / 1e9:.1f} GB, and the limit is {LARGEST_FILE / 1e9:g} GB. "
+            "Load it in Python and call adaboost_verify.audit(model, X, y), which has no limit."
+        )
+
+
+def need(purpose: str, *modules: str, extra: str = "audit") -> None:
+    if missing := [module for module in modules if find_spec(module) is None]:
+        raise CannotRun(f"{purpose} needs {' and '.join(missing)}. Run {install_command(extra)}.")
+
+
+def first_lines(error: BaseException) -> str:
+    """A library's complaint, short enough to go inside a message."""
+    text = " ".join(" ".join(str(error).splitlines()[:3]).split())
+    return f"{type(error).__name__}: {text:.400}".rstrip(".: ")
+
+
+def hash_file(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def hash_arrays(*arrays: np.ndarray | None) -> str:
+    digest = hashlib.sha256()
+    for array in arrays:
+        digest.update(b"none" if array is None else f"{array.dtype.str}{array.shape}".encode())
+        if array is not None:
+            digest.update(np.ascontiguousarray(array).data)
+    return digest.hexdigest()

@@ -1,0 +1,78 @@
+"""The user's features, as the booster and its trees saw them in training."""
+
+import copy
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils import check_array
+
+from adaboost_verify.auditing.columns import not_a_number, numbers, positions
+from adaboost_verify.errors import CannotRun
+
+
+def column_names(steps: list[Any]) -> list[str] | None:
+    names = getattr(steps[0], "feature_names_in_", None)
+    return None if names is None else [str(name) for name in names]
+
+
+def transformed(steps: list[Any], features: Any) -> Any:
+    """The features in the model's column order, after every step but the last."""
+    names = column_names(steps)
+    if names is not None and any(isinstance(name, str) for name in _columns(features)):
+        features = _selected(features, names)
+    if len(steps) > 1:
+        # A step with copy=False writes to its input.
+        features = copy.deepcopy(features)
+    for step in steps[:-1]:
+        features = step.transform(features)
+    return features
+
+
+def _columns(features: Any) -> list[object]:
+    return list(getattr(features, "column_names", getattr(features, "columns", ())))
+
+
+def _selected(frame: Any, names: list[str]) -> Any:
+    found = positions(names, _columns(frame))
+    if hasattr(frame, "iloc"):
+        return frame.iloc[:, found].set_axis(names, axis="columns")
+    # Polars and Arrow tables.
+    return frame.select([_columns(frame)[position] for position in found])
+
+
+def as_matrix(table: Any, width: int) -> Any:
+    """A dense or CSR matrix of finite numbers, with `width` columns."""
+    if table is None or np.ndim(table) < 2:
+        raise CannotRun("The features must be a table, with a row for each training example.")
+    if (found := np.shape(table)[1]) != width:
+        raise CannotRun(
+            f"The model takes {width:,} feature columns, but the data has {found:,}. Without "
+            "names, columns match by position: give exactly those trained on, in that order."
+        )
+    matrix = check_array(
+        table, accept_sparse="csr", dtype=None, allow_nd=True, ensure_all_finite=False
+    )
+    names = _columns(table) or list(range(1, width + 1))
+    if matrix.dtype.kind not in "biuf":
+        cells = zip(matrix.T, names, strict=True)
+        return np.column_stack([numbers(column, f"column {name!r}") for column, name in cells])
+    _check_finite(matrix, names)
+    return matrix
+
+
+def _check_finite(matrix: Any, names: list[object]) -> None:
+    if np.isfinite(matrix.data if sparse.issparse(matrix) else matrix).all():
+        return
+    entries = sparse.coo_array(matrix.reshape(matrix.shape[0], -1))
+    first = np.flatnonzero(~np.isfinite(entries.data))[0]
+    column = f"column {names[entries.col[first] % len(names)]!r}"
+    raise not_a_number(float(entries.data[first]), column, entries.row[first])
+
+
+def for_trees(matrix: Any) -> Any:
+    """Trees see float32. Converting once spares a conversion in every round."""
+    if not sparse.issparse(matrix):
+        return matrix.astype(np.float32, copy=False)
+    indices = (part.astype(np.int32, copy=False) for part in (matrix.indices, matrix.indptr))
+    return sparse.csr_matrix((matrix.data.astype(np.float32), *indices), shape=matrix.shape)
