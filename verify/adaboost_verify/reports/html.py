@@ -1,0 +1,34 @@
+"""One self-contained page: the verdict, then the findings, then the plots."""
+
+import base64
+from importlib import resources
+
+from adaboost_spec.clauses import CLAUSES
+from adaboost_verify.errors import CannotRun, install_command
+from adaboost_verify.report import Report
+from adaboost_verify.reports import wording
+
+
+def render(report: Report) -> str:
+    try:
+        import jinja2
+
+        from adaboost_verify.reports.plots import plots
+    except ImportError as error:
+        raise CannotRun(f"--html needs {error.name}. Run {install_command('html')}.") from None
+
+    environment = jinja2.Environment(
+        autoescape=True,
+        finalize=lambda value: wording.printable(str(value)),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
+    template = resources.files(__package__).joinpath("page.html.jinja").read_text("utf-8")
+    return environment.from_string(template).render(
+        report=report,
+        plots=plots(report.curves) if report.curves else [],
+        statements={identifier: clause.statement for identifier, clause in CLAUSES.items()},
+        wording=wording,
+    )

@@ -1,0 +1,64 @@
+"""JUnit XML: a suite for each report, and a case for each clause."""
+
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from adaboost_verify.report import ClauseResult, Finding, Report
+from adaboost_verify.reports.wording import exhibits, printable, provenance, remarks
+
+
+def render(reports: list[Report]) -> str:
+    root = Element("testsuites", name="adaboost-verify")
+    root.extend([_suite(report) for report in reports])
+    _count(root)
+    indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+def _suite(report: Report) -> Element:
+    suite = Element("testsuite", name=printable(report.target), time=f"{report.seconds:.3f}")
+    properties = SubElement(suite, "properties")
+    for name, value in provenance(report):
+        _add(properties, "property", name=name, value=value)
+    for result in report.clauses:
+        _outcome(_case(suite, report, result.id), report, result)
+    for number, problem in enumerate(report.problems, start=1):
+        _add(_case(suite, report, f"problem {number}"), "failure", problem, message=problem)
+    # A job that failed must never look green, whichever clauses it reached.
+    if report.verdict == "inconclusive" or not (report.ok or suite.findall("*/failure")):
+        _add(_case(suite, report, "verdict"), "failure", report.headline, message=report.headline)
+    _add(suite, "system-out", "\n".join([report.headline, *report.notes]))
+    _count(suite)
+    return suite
+
+
+def _case(suite: Element, report: Report, name: str) -> Element:
+    return _add(suite, "testcase", classname=report.target, name=name)
+
+
+def _outcome(case: Element, report: Report, result: ClauseResult) -> None:
+    findings = [found for found in report.findings if result.id in (found.clause, *found.also)]
+    text = "\n\n".join(map(_explained, findings)) or result.detail
+    if result.status == "fail" or (result.status == "warn" and report.strict):
+        _add(case, "failure", text, message=result.detail, type=result.status)
+    elif result.status == "warn":
+        _add(case, "system-out", f"Warning: {text}")
+    elif result.status != "pass":
+        _add(case, "skipped", text, message=f"{result.status}: {result.detail}")
+
+
+def _explained(finding: Finding) -> str:
+    sentences = (f"{title}: {text}" for title, text in remarks(finding))
+    blocks = (f"{title}:\n{text}" for title, text in exhibits(finding))
+    return "\n".join([finding.message, *sentences, *blocks])
+
+
+def _add(parent: Element, tag: str, text: str = "", **attributes: str) -> Element:
+    child = SubElement(parent, tag, {name: printable(value) for name, value in attributes.items()})
+    child.text = printable(text)
+    return child
+
+
+def _count(element: Element) -> None:
+    tags = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
+    for attribute, tag in tags.items():
+        element.set(attribute, str(len(element.findall(f".//{tag}"))))

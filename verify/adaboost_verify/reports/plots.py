@@ -1,0 +1,121 @@
+"""The curves of one run, drawn as SVG."""
+
+import io
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import matplotlib.style
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from adaboost_verify.report import Curves
+
+# From the Okabe–Ito palette, which colour-blind readers can tell apart.
+BLUE, ORANGE, GREEN, RED = "#0072b2", "#e69f00", "#009e73", "#d55e00"
+STYLE = {
+    "axes.grid": True,
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "grid.color": "#e8eaed",
+    "legend.frameon": False,
+    # With this, the same run gives the same bytes.
+    "svg.hashsalt": "adaboost-verify",
+}
+MOST_DOTS = 60
+# A log scale has no place for an exact or an infinite result, so ratios are held to this range.
+RATIO_RANGE = 1e-6, 1e18
+
+
+@dataclass(frozen=True)
+class Plot:
+    title: str
+    caption: str
+    svg: bytes
+
+
+def plots(curves: Curves) -> list[Plot]:
+    if not len(curves.edges):
+        return []
+    return [Plot(title, caption, _svg(draw, curves)) for title, caption, draw in _PLOTS]
+
+
+def _svg(draw: Callable[[Axes, Curves], None], curves: Curves) -> bytes:
+    with matplotlib.style.context(["default", STYLE]):
+        figure = Figure(figsize=(5.2, 3.5), layout="constrained")
+        draw(figure.subplots(), curves)
+        svg = io.BytesIO()
+        figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
+    return svg.getvalue()
+
+
+def _by_round(
+    axes: Axes, values: np.ndarray, colour: str, label: str = "", line: str = "-"
+) -> None:
+    marker = "." if len(values) <= MOST_DOTS else ""
+    rounds = np.arange(1, len(values) + 1)
+    axes.plot(rounds, values, color=colour, label=label, linestyle=line, marker=marker, lw=1.3)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    axes.set_xlabel("round")
+
+
+def _legend(axes: Axes) -> None:
+    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, borderaxespad=0.2, fontsize=9)
+
+
+def _errors(axes: Axes, curves: Curves) -> None:
+    _by_round(axes, curves.training_error, BLUE, "training error")
+    _by_round(axes, curves.normaliser_product, ORANGE, "∏Z")
+    _by_round(axes, curves.edge_bound, GREEN, "exp(−2Σγ²)", "--")
+    axes.set_ylim(-0.02, 1.02)
+    _legend(axes)
+
+
+def _margins(axes: Axes, curves: Curves) -> None:
+    for margin, colour in zip(curves.margins[::-1], (BLUE, ORANGE, GREEN, RED), strict=False):
+        label = f"round {margin.round:,}"
+        axes.step(margin.levels, margin.mass, where="post", color=colour, label=label, lw=1.3)
+        axes.plot(margin.levels, np.minimum(margin.bound, 2), color=colour, linestyle="--", lw=1)
+    axes.set(xlabel="margin θ", ylabel="share with margin ≤ θ", ylim=(-0.02, 1.02))
+    if curves.margins:
+        _legend(axes)
+
+
+def _edges(axes: Axes, curves: Curves) -> None:
+    axes.axhline(0, color="grey", lw=1)
+    _by_round(axes, curves.edges, BLUE)
+    axes.set_ylabel("γ = ½ − ε")
+
+
+def _ratios(axes: Axes, curves: Curves) -> None:
+    ratios = np.clip(curves.ratios, *RATIO_RANGE)
+    axes.axhline(1, color=RED, linestyle="--", lw=1)
+    _by_round(axes, ratios, BLUE)
+    beyond = np.flatnonzero(ratios > 1)
+    axes.plot(beyond + 1, ratios[beyond], "o", color=RED, markersize=4)
+    axes.set(yscale="log", ylabel="residual ÷ bound")
+
+
+_PLOTS = [
+    (
+        "Training error and its bounds",
+        "The training error must stay at or below ∏Z, and ∏Z below the bound from the edges.",
+        _errors,
+    ),
+    (
+        "Margins and their bound",
+        "Each solid line must stay at or below its dashed bound. Further right is more confident.",
+        _margins,
+    ),
+    (
+        "Edges",
+        "How much better than chance each round's rule was, on that round's weights.",
+        _edges,
+    ),
+    (
+        "Residual ÷ bound",
+        "The largest discrepancy in each round. Rounding explains anything up to the dashed line.",
+        _ratios,
+    ),
+]
