@@ -1,10 +1,17 @@
 """The built-in targets. This module stays light: a library is imported only by its adapter."""
 
+import os
+import shutil
+import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.util import find_spec
+from pathlib import Path
 
 from adaboost_verify.errors import install_command
+
+_HERE = Path(__file__).parent
+_DEBIAN_JARS = ("/usr/share/java/weka.jar", "/usr/share/java/gson.jar")
 
 
 @dataclass(frozen=True)
@@ -20,6 +27,42 @@ def _importable(*modules: str) -> Callable[[], bool]:
     return lambda: all(find_spec(module) for module in modules)
 
 
+def _class_path() -> list[str]:
+    """The user's jars come first, and so take the place of Debian's."""
+    return [*filter(None, os.environ.get("CLASSPATH", "").split(os.pathsep)), *_DEBIAN_JARS]
+
+
+def _has_weka() -> bool:
+    # Java reads a final * as every jar in that folder.
+    entries = map(Path, _class_path())
+    names = [jar.name for entry in entries if entry.name for jar in entry.parent.glob(entry.name)]
+    has_jars = all(any(library in name for name in names) for library in ("weka", "gson"))
+    # Running a source file takes a JDK.
+    return has_jars and all(map(shutil.which, ("java", "javac")))
+
+
+def _weka_command() -> list[str]:
+    quick_start = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
+    class_path = os.pathsep.join(_class_path())
+    return ["java", *quick_start, "-cp", class_path, str(_HERE / "WekaTarget.java")]
+
+
+def _has_r(package: str) -> bool:
+    find = ["Rscript", "--default-packages=NULL", "-e", f'find.package(c("{package}","jsonlite"))']
+    if not shutil.which("Rscript"):
+        return False
+    return subprocess.run(find, stdin=subprocess.DEVNULL, capture_output=True).returncode == 0
+
+
+def _r_package(package: str) -> BuiltIn:
+    return BuiltIn(
+        f"The R package {package}",
+        f"micromamba install -c conda-forge r-{package} r-jsonlite, and put Rscript on the PATH",
+        lambda: _has_r(package),
+        lambda: ["Rscript", str(_HERE / "protocol.R"), str(_HERE / f"{package}.R")],
+    )
+
+
 BUILT_IN = {
     "reference": BuiltIn(
         "The plain NumPy AdaBoost of this package",
@@ -33,4 +76,31 @@ BUILT_IN = {
         _importable("sklearn"),
         "sklearn.ensemble:AdaBoostClassifier",
     ),
+    "onnx": BuiltIn(
+        "scikit-learn's model, exported by skl2onnx and run by onnxruntime",
+        install_command("onnx"),
+        _importable("sklearn", "skl2onnx", "onnxruntime"),
+        "adaboost_verify.targets.onnx:Onnx",
+    ),
+    "mlpack": BuiltIn(
+        "mlpack's Adaboost",
+        install_command("mlpack"),
+        _importable("mlpack"),
+        "adaboost_verify.targets.mlpack:Mlpack",
+    ),
+    "opencv": BuiltIn(
+        "OpenCV's discrete Boost",
+        install_command("opencv"),
+        _importable("cv2"),
+        "adaboost_verify.targets.opencv:OpenCV",
+    ),
+    "weka": BuiltIn(
+        "Weka 3.6's AdaBoostM1",
+        "apt-get install default-jdk-headless weka libgoogle-gson-java, "
+        "or put the jars of Weka 3.6 and Gson in CLASSPATH",
+        _has_weka,
+        _weka_command,
+    ),
+    "r-ada": _r_package("ada"),
+    "r-adabag": _r_package("adabag"),
 }

@@ -1,0 +1,121 @@
+"""Reading the models that OpenCV saves."""
+
+import numpy as np
+import pytest
+
+from adaboost_verify.errors import CannotRun
+
+FEATURES = np.arange(3.0).reshape(-1, 1)
+LABELS = np.array([4, 7, 4])
+
+
+@pytest.fixture
+def cv2(need):
+    need("opencv")
+    import cv2
+
+    return cv2
+
+
+@pytest.fixture
+def read(cv2):
+    from adaboost_verify.auditing.opencv_model import read
+
+    return read
+
+
+@pytest.fixture
+def save(cv2, tmp_path):
+    def save(features=FEATURES, labels=LABELS, weights=None, suffix="xml", types=None, **options):
+        model = cv2.ml.Boost.create()
+        plain = {"BoostType": cv2.ml.BOOST_DISCRETE, "WeakCount": 3, "MinSampleCount": 1}
+        for name, value in (plain | {"WeightTrimRate": 0} | options).items():
+            getattr(model, f"set{name}")(value)
+        data = cv2.ml.TrainData.create(
+            features.astype(np.float32),
+            cv2.ml.ROW_SAMPLE,
+            labels.astype(np.int32),
+            sampleWeights=None if weights is None else weights.astype(np.float32),
+            varType=types,
+        )
+        model.train(data)
+        model.save(str(tmp_path / f"model.{suffix}"))
+        return tmp_path / f"model.{suffix}"
+
+    return save
+
+
+def rules(trained):
+    return np.array([trained.rule(index) for index in range(len(trained.run.coefficients))])
+
+
+@pytest.mark.parametrize("suffix", ["xml", "yml", "json", "xml.gz"])
+def test_each_format_gives_the_known_rounds(read, save, suffix):
+    trained = read(save(suffix=suffix), FEATURES, LABELS, None)
+    assert trained.labels.tolist() == trained.run.predictions.tolist() == [-1, 1, -1]
+    assert trained.run.coefficients == pytest.approx(np.log([2, 3, 5]))
+    assert trained.run.scores == pytest.approx(trained.run.coefficients @ rules(trained))
+
+
+@pytest.mark.parametrize("suffix", ["xml", "json"])
+def test_deep_trees_with_categories_add_up_to_the_score(cv2, read, save, suffix):
+    random = np.random.default_rng(0)
+    features, labels = random.integers(0, 6, (80, 3)), random.integers(0, 2, 80)
+    types = np.array([cv2.ml.VAR_ORDERED, *[cv2.ml.VAR_CATEGORICAL] * 3], dtype=np.uint8)
+    path = save(features, labels, suffix=suffix, types=types, MaxDepth=3, WeakCount=10)
+    trained = read(path, features, labels, None)
+    assert trained.conventions.learner == "other"
+    assert trained.run.scores == pytest.approx(trained.run.coefficients @ rules(trained), abs=1e-6)
+
+
+def test_priors_and_float32_weights_explain_the_first_coefficient(read, save):
+    weights = np.array([0.1, 0.7, 0.3])
+    trained = read(save(weights=weights, Priors=np.array([3.0, 1.0])), FEATURES, LABELS, weights)
+    wrong = trained.rule(0) != trained.labels
+    odds = trained.sample_weights[~wrong].sum() / trained.sample_weights[wrong].sum()
+    assert trained.run.coefficients[0] == pytest.approx(np.log(odds), rel=1e-14)
+
+
+def test_a_rule_with_a_zero_coefficient_is_still_read(read, save):
+    features, labels = np.zeros((2, 1)), np.array([0, 1])
+    trained = read(save(features, labels), features, labels, None)
+    assert not trained.run.coefficients.any()
+    assert (np.abs(rules(trained)) == 1).all()
+
+
+def test_trimming_frees_the_learner_from_its_criterion(read, save):
+    assert read(save(), FEATURES, LABELS, None).conventions.criterion == "gini"
+    assert read(save(WeightTrimRate=0.95), FEATURES, LABELS, None).conventions.criterion == "other"
+
+
+def test_labels_may_be_the_text_of_a_csv_column(read, save):
+    assert read(save(), FEATURES, LABELS.astype(str), None).labels.tolist() == [-1, 1, -1]
+
+
+def test_other_kinds_of_boosting_are_refused(cv2, read, save):
+    with pytest.raises(CannotRun, match=r"RealAdaboost.*BOOST_DISCRETE"):
+        read(save(BoostType=cv2.ml.BOOST_REAL), FEATURES, LABELS, None)
+
+
+@pytest.mark.parametrize("labels", [[1, 1, 1], [1, 2, 3]])
+def test_other_numbers_of_classes_are_refused(read, save, labels):
+    with pytest.raises(CannotRun, match="Only two classes"):
+        read(save(labels=np.array(labels)), FEATURES, np.array(labels), None)
+
+
+def test_a_wrong_feature_count_is_refused(read, save):
+    with pytest.raises(CannotRun, match=r"feature count is 1 .* but 2"):
+        read(save(), np.zeros((3, 2)), LABELS, None)
+
+
+@pytest.mark.parametrize("labels", [[0, 1, 0], ["no", "yes", "no"]])
+def test_foreign_labels_are_refused(read, save, labels):
+    with pytest.raises(CannotRun, match=r"classes are \[4, 7\]"):
+        read(save(), FEATURES, np.array(labels), None)
+
+
+@pytest.mark.parametrize("text", ["", "not a model", '{"a": 1}', '{"a": {"trees": []}}', "<?xml"])
+def test_other_files_are_refused(read, tmp_path, text):
+    (tmp_path / "model.json").write_text(text)
+    with pytest.raises(CannotRun, match="not a classifier"):
+        read(tmp_path / "model.json", FEATURES, LABELS, None)

@@ -1,0 +1,170 @@
+"""OpenCV's saved Boost models, which are the only place where it shows its rounds."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import cv2
+import msgspec
+import numpy as np
+
+from adaboost_spec.conventions import Conventions
+from adaboost_spec.runs import Run
+from adaboost_verify.auditing.trained import Trained
+from adaboost_verify.errors import CannotRun
+
+NAME = f"OpenCV {cv2.__version__} Boost"
+CONVENTIONS = Conventions(
+    precision="float64",
+    output_precision="float32",
+    coefficient_scale=2,
+    score="2F",
+    at_zero="continue",
+    at_half="continue",
+    above_half="negative",
+)
+
+if not hasattr(cv2, "ml"):
+    raise CannotRun(
+        f"OpenCV {cv2.__version__} keeps Boost in its contrib build. Replace your OpenCV package "
+        "with opencv-contrib-python-headless."
+    )
+
+
+class SavedBoost:
+    """A discrete Boost in a `cv2.FileStorage`. By default its last class counts as positive."""
+
+    def __init__(self, storage: Any, positive: int | str | None = None) -> None:
+        self.settings = _plain(storage.getFirstTopLevelNode())
+        self.trees = self.settings.pop("trees")
+        self.training = self.settings.pop("training_params")
+        self.classes = np.atleast_1d(self.settings["class_labels"]).tolist()
+        self.positive = self.classes[-1] if positive is None else positive
+
+    def signs(self, labels: np.ndarray) -> np.ndarray:
+        return np.where(labels.ravel() == self.positive, 1.0, -1.0)
+
+    def rule(self, index: int, points: np.ndarray) -> np.ndarray:
+        """One tree's outputs, from OpenCV's own predict on a model that holds that tree alone."""
+        text = json.dumps({"tree": self.settings | self.trees[index]})
+        storage = cv2.FileStorage(text, cv2.FILE_STORAGE_READ | cv2.FILE_STORAGE_MEMORY)
+        tree = cv2.ml.DTrees.create()
+        tree.read(storage.getFirstTopLevelNode())
+        return self.signs(tree.predict(points, flags=cv2.ml.DTREES_PREDICT_MAX_VOTE)[1])
+
+    def run(self, model: Any, points: np.ndarray) -> Run:
+        """The coefficients, and the outputs of `model` on float32 points."""
+        # Every node holds the coefficient times the node's own class as ±1.
+        roots = [tree["nodes"][0] for tree in self.trees]
+        coefficients = [root["value"] * (1 if root["norm_class_idx"] else -1) for root in roots]
+        scores = model.predict(points, flags=cv2.ml.DTREES_PREDICT_SUM)[1]
+        # A negative score stands for the first class, which is the positive one if it is alone.
+        orientation = -1 if self.classes[0] == self.positive else 1
+        return Run(
+            predictions=self.signs(model.predict(points)[1]),
+            scores=orientation * scores.ravel().astype(np.float64),
+            coefficients=np.array(coefficients, dtype=np.float64),
+        )
+
+
+def read(
+    path: Path, features: np.ndarray, labels: np.ndarray, sample_weights: np.ndarray | None
+) -> Trained:
+    """The model that `Boost.save` wrote as XML, YAML or JSON, on its training data."""
+    saved = _open(path)
+    _check_kind(path, saved)
+    _check_width(path, saved, features)
+    signs = _signs(saved, labels)
+    points = np.ascontiguousarray(features, dtype=np.float32)
+    return Trained(
+        name=NAME,
+        labels=signs,
+        sample_weights=_first_weights(saved, signs, sample_weights),
+        rule=lambda index: saved.rule(index, points),
+        run=_run(path, saved, points),
+        shown_rows=None,
+        rounds=None,
+        conventions=_conventions(saved),
+    )
+
+
+def _open(path: Path) -> SavedBoost:
+    try:
+        return SavedBoost(cv2.FileStorage(str(path), cv2.FILE_STORAGE_READ))
+    # The binding of FileStorage wraps its parse errors in SystemError.
+    except (cv2.error, SystemError, AttributeError, LookupError, TypeError) as error:
+        raise CannotRun(f"{path} is not a classifier written by OpenCV's Boost.save.") from error
+
+
+def _run(path: Path, saved: SavedBoost, points: np.ndarray) -> Run:
+    try:
+        return saved.run(cv2.ml.Boost.load(str(path)), points)
+    except (cv2.error, LookupError, TypeError) as error:
+        raise CannotRun(f"OpenCV cannot run {path} on this data: {error}") from error
+
+
+def _check_kind(path: Path, saved: SavedBoost) -> None:
+    kind = saved.training.get("boosting_type", "trees that are not boosted")
+    if kind != "DiscreteAdaboost":
+        raise CannotRun(
+            f"{path} holds {kind}, and only discrete AdaBoost can be audited. "
+            "Train with setBoostType(cv2.ml.BOOST_DISCRETE)."
+        )
+    if len(saved.classes) != 2:
+        raise CannotRun(f"Only two classes can be audited, and {path} has {len(saved.classes)}.")
+
+
+def _check_width(path: Path, saved: SavedBoost, features: np.ndarray) -> None:
+    # The count includes the label.
+    width = saved.settings["var_all"] - 1
+    if features.shape[1] != width:
+        raise CannotRun(
+            f"The feature count is {width} in {path} but {features.shape[1]} in the data. "
+            "Give the columns that the model was trained on, in the same order."
+        )
+
+
+def _signs(saved: SavedBoost, labels: np.ndarray) -> np.ndarray:
+    mismatch = f"The model's classes are {saved.classes}, but the labels hold other values."
+    try:
+        numbers = np.asarray(labels).astype(np.float64)
+    except (TypeError, ValueError) as error:
+        raise CannotRun(mismatch) from error
+    if not np.isin(numbers, saved.classes).all():
+        raise CannotRun(mismatch)
+    return saved.signs(numbers)
+
+
+def _first_weights(
+    saved: SavedBoost, signs: np.ndarray, sample_weights: np.ndarray | None
+) -> np.ndarray | None:
+    """OpenCV takes sample weights as float32 only, and multiplies them by the class priors."""
+    if sample_weights is not None:
+        sample_weights = sample_weights.astype(np.float32).astype(np.float64)
+    if "priors" not in saved.training:
+        return sample_weights
+    negative, positive = saved.training["priors"]["data"]
+    priors: np.ndarray = np.where(signs > 0, positive, negative)
+    return priors if sample_weights is None else priors * sample_weights
+
+
+def _conventions(saved: SavedBoost) -> Conventions:
+    # Trimming hides the lightest rows from the learner, so its choice need not be the best.
+    trimmed = 0 < saved.training["weight_trimming_rate"] < 1
+    return msgspec.structs.replace(
+        CONVENTIONS,
+        learning_rate=1.0,
+        learner="stump" if saved.training["max_depth"] == 1 else "other",
+        criterion="other" if trimmed else "gini",
+    )
+
+
+def _plain(node: Any) -> Any:
+    """A `cv2.FileNode` as dictionaries, lists, strings and numbers."""
+    if node.isMap():
+        return {key: _plain(node.getNode(key)) for key in node.keys()}  # noqa: SIM118
+    if node.isSeq():
+        return [_plain(node.at(index)) for index in range(node.size())]
+    if node.isString():
+        return node.string()
+    return int(node.real()) if node.isInt() else node.real()
