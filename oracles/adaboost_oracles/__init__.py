@@ -1,1 +1,1 @@
-"""High-precision oracles."""
+"""The numbers of AdaBoost in high precision or exactly, by other routes than its formulas."""

@@ -1,0 +1,112 @@
+"""The best step and the best rule, found by minimising the loss and not from a closed form.
+
+The search runs over the growth t = exp(α). The slopes of both losses are rational in t, so it
+stays cheap at the thousands of digits that it takes to part two rules of almost equal error.
+"""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+from adaboost_oracles.precision import DIGITS, PRECISE, Real, context, order, real, resolution
+
+# The slope and the curvature of a loss with respect to α, as a function of t.
+Derivatives = Callable[[Real], tuple[Real, Real]]
+
+
+class Minimum(NamedTuple):
+    """The infimum of a loss, and the growth exp(α) that attains it: None if no finite step does."""
+
+    loss: Real
+    growth: Real | None
+
+    @property
+    def step(self) -> Real | None:
+        return None if self.growth is None else PRECISE.log(self.growth)
+
+
+@lru_cache(maxsize=1024)
+def line_search(error: Fraction, *, signed: bool, digits: int = DIGITS) -> Minimum:
+    """Minimise the exponential loss along a rule. Unless `signed`, the step may not be negative."""
+    wrong, right = real(error, digits), real(1 - error, digits)
+    rises_from_zero = error >= 1 - error
+    if rises_from_zero and not signed:
+        return Minimum(wrong + right, real(1, digits))
+    if not wrong or not right:
+        return Minimum(real(0, digits), None)
+
+    def derivatives(growth: Real) -> tuple[Real, Real]:
+        rising, falling = wrong * growth, right / growth
+        return rising - falling, rising + falling
+
+    growth = _minimise(derivatives, digits)
+    return Minimum(wrong * growth + right / growth, growth)
+
+
+def logistic_step(error: Fraction) -> Real:
+    """The α that minimises the mean of ln(1 + exp(−2α·y·h)), for an error between 0 and 1."""
+    if not 0 < error < 1:
+        raise ValueError(f"error must lie strictly between 0 and 1, not {error}")
+    wrong, right = real(error), real(1 - error)
+
+    def derivatives(growth: Real) -> tuple[Real, Real]:
+        odds = growth * growth
+        return 2 * (wrong * odds - right) / (1 + odds), 4 * odds / (1 + odds) ** 2
+
+    return PRECISE.log(_minimise(derivatives, DIGITS))
+
+
+def compare_rules(first: Fraction, second: Fraction, *, signed: bool) -> int:
+    """−1, 0 or +1 as a rule of the first error can reach a lower, the same or a higher loss."""
+
+    def losses(digits: int) -> tuple[Real, Real]:
+        one, other = (line_search(error, signed=signed, digits=digits) for error in (first, second))
+        return one.loss, other.loss
+
+    if first == second:
+        return 0
+    # The squared losses are at most 1, and are fractions over d², where d is the product of the
+    # denominators. Unequal losses thus differ by 1/(2d²) or more, and 4^bits < 10^(2·bits/3).
+    bits = (first.denominator * second.denominator).bit_length()
+    return order(losses, enough_digits=2 * bits // 3 + 2)
+
+
+def best_rules(errors: Sequence[Fraction], *, signed: bool) -> list[int]:
+    """The index of every rule that reaches the least loss, found by trying them all."""
+    best = [0]
+    for index in range(1, len(errors)):
+        comparison = compare_rules(errors[index], errors[best[0]], signed=signed)
+        if comparison == -1:
+            best = [index]
+        elif comparison == 0:
+            best.append(index)
+    return best
+
+
+def _minimise(derivatives: Derivatives, digits: int) -> Real:
+    """Newton's method, started within a factor of 2 below the minimum of a convex loss."""
+
+    def at(exponent: int) -> Real:
+        return context(digits).ldexp(1, exponent)
+
+    growth = at(_last(lambda exponent: derivatives(at(exponent))[0] <= 0))
+    while True:
+        slope, curvature = derivatives(growth)
+        correction = slope / curvature
+        growth *= 1 - correction
+        if abs(correction) < resolution(digits):
+            return growth
+
+
+def _last(holds: Callable[[int], bool]) -> int:
+    """The largest integer that has a property which all smaller ones share."""
+    low, high = -1, 1
+    while not holds(low):
+        low *= 2
+    while holds(high):
+        high *= 2
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if holds(middle) else (low, middle)
+    return low

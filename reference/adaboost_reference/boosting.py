@@ -1,0 +1,94 @@
+"""The boosting loop: choose a rule, step along it, reweight the rows."""
+
+import math
+import sys
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from adaboost_reference import formulas, inputs
+from adaboost_reference.ensemble import Ensemble, Round, Stop
+from adaboost_reference.learners import Learner, Rule, StumpLearner, outputs_of
+
+AboveHalf = Literal["negative", "zero", "stop"]
+
+# Past these, a step rounds away the differences between weights, and Z is not a float.
+LARGEST_STEP = 1 / sys.float_info.epsilon
+LARGEST_LOG = math.log(sys.float_info.max)
+
+
+def fit(
+    X: ArrayLike,
+    y: ArrayLike,
+    rounds: int,
+    *,
+    sample_weight: ArrayLike | None = None,
+    learning_rate: float = 1.0,
+    learner: Learner | None = None,
+    above_half: AboveHalf = "negative",
+) -> Ensemble:
+    """Boost for at most `rounds` rounds on labels of −1 and +1.
+
+    `learner(X, y, weights)` is called once a round, and by default finds a least-error stump.
+    A rule with ε above ½ gets a negative step, gets a zero step, or is dropped and ends the fit,
+    as `above_half` says. Bad input raises a `ValueError` that names the argument.
+    """
+    inputs.check_options(rounds, learning_rate, above_half)
+    table = inputs.features(X)
+    labels = inputs.signs("y", y, len(table))
+    weights = inputs.weights(sample_weight, len(table))
+    if learner is None:
+        learner = StumpLearner(table, weights)
+    kept, stopped = _boost(
+        table, labels, weights, rounds, float(learning_rate), learner, above_half
+    )
+    return Ensemble(tuple(kept), stopped, table.shape[1])
+
+
+def _boost(
+    X: np.ndarray,
+    y: np.ndarray,
+    weights: np.ndarray,
+    rounds: int,
+    learning_rate: float,
+    learner: Learner,
+    above_half: AboveHalf,
+) -> tuple[list[Round], Stop]:
+    log_weights = formulas.log_distribution(weights)
+    kept: list[Round] = []
+    for _ in range(rounds):
+        rule = learner(X, y, np.exp(log_weights))
+        agreements = y * outputs_of(rule, X)
+        log_wrong = formulas.log_mass(log_weights.compress(agreements == -1))
+        log_right = formulas.log_mass(log_weights.compress(agreements == 1))
+
+        if abs(log_right - log_wrong) <= _rounding(len(y)):
+            return kept, "error 1/2"
+        if log_wrong > log_right and above_half == "stop":
+            return kept, "error above 1/2"
+        best_step = formulas.best_step(log_wrong, log_right, signed=above_half == "negative")
+        if best_step is None and log_wrong < log_right:
+            return [*kept, _deciding_round(rule, 0.0, kept)], "error 0"
+        if best_step is None:
+            return [*kept, _deciding_round(rule, 1.0, kept)], "error 1"
+
+        step = learning_rate * best_step
+        log_normaliser = formulas.log_normaliser(log_wrong, log_right, step)
+        if abs(step) > LARGEST_STEP or log_normaliser > LARGEST_LOG:
+            return kept, "overflow"
+        error = math.exp(log_wrong - np.logaddexp(log_wrong, log_right))
+        kept.append(Round(rule, error, step, math.exp(log_normaliser)))
+        log_weights = formulas.reweight(log_weights, agreements, step)
+    return kept, "all rounds"
+
+
+def _rounding(rows: int) -> float:
+    """How far rounding can part two equal log-masses, whose terms are about ln(rows) in size."""
+    return 4 * sys.float_info.epsilon * (1 + math.log(rows))
+
+
+def _deciding_round(rule: Rule, error: float, earlier: list[Round]) -> Round:
+    """At ε = 0 or 1 the loss falls for ever along the rule, so let it outvote all the others."""
+    size = 1 + 2 * math.fsum(abs(round.coefficient) for round in earlier)
+    return Round(rule, error, -size if error else size, math.exp(-size))
