@@ -12,6 +12,6 @@ def exponential_loss(weights: Sequence[Fraction], margins: Sequence[Fraction]) -
     return PRECISE.fsum(real(weight) * PRECISE.exp(real(-margin)) for weight, margin in rows)
 
 
-def logistic_loss(margin: float) -> Real:
+def logistic_loss(margin: Real) -> Real:
     """ln(1 + exp(−2·yF)) on one row."""
-    return PRECISE.log1p(PRECISE.exp(-2 * real(margin)))
+    return PRECISE.log1p(PRECISE.exp(-2 * margin))

@@ -1,0 +1,1 @@
+"""Directed examples and Hypothesis strategies that reach the hard places."""
