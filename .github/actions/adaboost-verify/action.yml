@@ -1,0 +1,60 @@
+name: adaboost-verify
+description: Audit a trained AdaBoost model, or check an AdaBoost implementation.
+
+inputs:
+  model:
+    description: The model or run file to audit. Give this or `target`.
+  data:
+    description: The model's training data, as CSV, TSV, Parquet or npz.
+  label:
+    description: The label column.
+  weight:
+    description: The sample-weight column.
+  allow-pickle:
+    description: Load a pickle or joblib file, which runs any code that it holds.
+    default: "false"
+  target:
+    description: The implementation to check, such as `boost.py:AdaBoost`. Give this or `model`.
+  strict:
+    description: Fail on a warning too.
+    default: "false"
+  known-failures:
+    description: The file of accepted failures.
+  require:
+    description: Clauses that must be observable, separated by spaces or line ends.
+  json:
+    description: Where to write the JSON report.
+  junit:
+    description: Where to write the JUnit report.
+  html:
+    description: Where to write the HTML report.
+  extras:
+    description: The extras to install, separated by commas.
+    default: audit,html
+
+runs:
+  using: composite
+  steps:
+    # Into the job's own Python, since a model needs the libraries that it was trained with.
+    - name: Install
+      shell: bash
+      env:
+        EXTRAS: ${{ inputs.extras }}
+      run: python -m pip install --quiet "$GITHUB_ACTION_PATH/../../..${EXTRAS:+[$EXTRAS]}"
+
+    - name: Verify
+      shell: bash
+      env:
+        INPUT_MODEL: ${{ inputs.model }}
+        INPUT_DATA: ${{ inputs.data }}
+        INPUT_LABEL: ${{ inputs.label }}
+        INPUT_WEIGHT: ${{ inputs.weight }}
+        INPUT_ALLOW_PICKLE: ${{ inputs.allow-pickle }}
+        INPUT_TARGET: ${{ inputs.target }}
+        INPUT_STRICT: ${{ inputs.strict }}
+        INPUT_KNOWN_FAILURES: ${{ inputs.known-failures }}
+        INPUT_REQUIRE: ${{ inputs.require }}
+        INPUT_JSON: ${{ inputs.json }}
+        INPUT_JUNIT: ${{ inputs.junit }}
+        INPUT_HTML: ${{ inputs.html }}
+      run: bash "$GITHUB_ACTION_PATH/run.sh"

@@ -1,0 +1,54 @@
+#!/usr/bin/env bash
+# Turns the action's inputs into one command, and its result into the step summary.
+set -euo pipefail
+
+summary=$(mktemp)
+finish() {
+  if [[ -s $summary ]]; then
+    cat "$summary"
+  else
+    echo "## ❔ adaboost-verify could not run"
+    echo "The log of this step gives the cause."
+  fi >>"$GITHUB_STEP_SUMMARY"
+  rm -f "$summary"
+}
+trap finish EXIT
+
+refuse() {
+  echo "::error::$1"
+  exit 2
+}
+
+options=("--markdown=$summary")
+option() {
+  if [[ -n $2 ]]; then options+=("--$1=$2"); fi
+}
+flag() {
+  case $2 in
+    true | True | TRUE) options+=("--$1") ;;
+    false | False | FALSE | "") ;;
+    *) refuse "The input $1 must be true or false." ;;
+  esac
+}
+
+if [[ -n $INPUT_MODEL && -z $INPUT_TARGET ]]; then
+  job=audit
+elif [[ -n $INPUT_TARGET && -z $INPUT_MODEL ]]; then
+  job=check
+else
+  refuse "Give exactly one of the inputs model and target."
+fi
+
+option data "$INPUT_DATA"
+option label "$INPUT_LABEL"
+option weight "$INPUT_WEIGHT"
+flag allow-pickle "$INPUT_ALLOW_PICKLE"
+flag strict "$INPUT_STRICT"
+option known-failures "$INPUT_KNOWN_FAILURES"
+option json "$INPUT_JSON"
+option junit "$INPUT_JUNIT"
+option html "$INPUT_HTML"
+set -o noglob
+for clause in $INPUT_REQUIRE; do option require "$clause"; done
+
+adaboost-verify "$job" "${options[@]}" -- "$INPUT_MODEL$INPUT_TARGET"
