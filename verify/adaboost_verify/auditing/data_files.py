@@ -4,6 +4,7 @@ import glob
 import tempfile
 import zipfile
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,8 @@ from adaboost_verify.errors import CannotRun
 MOST_CELLS = 500_000_000
 # The cells that count as missing in a column of numbers.
 MISSING = "('', 'na', 'n/a', '#n/a', 'null', 'none')"
+DIALECT = """header = false, quote = '"', escape = '"', comment = '', hive_partitioning = false"""
+TEXT_FORM = "The first line must be the header, and every row must have as many cells as it has."
 UNSUPPORTED = {".xlsx", ".xls", ".ods", ".npy", ".pkl", ".pickle", ".json", ".feather", ".zip"}
 
 Column = tuple[str, np.ndarray]
@@ -62,26 +65,15 @@ def _columns(path: Path, allow_pickle: bool) -> list[Column]:
     parquet = suffix in {".parquet", ".pq"}
     try:
         with tempfile.TemporaryDirectory() as scratch, _database(scratch) as database:
-            source = path if parquet else _plain_copy(path, Path(scratch))
-            # DuckDB takes a path as a pattern.
-            pattern = glob.escape(str(source.absolute()))
-            columns = (_parquet if parquet else _text)(database, pattern)
+            columns = _parquet(database, path) if parquet else _text(database, path, Path(scratch))
     except UnicodeDecodeError:
         raise CannotRun(f"{path} is not UTF-8 text. Save it as CSV in UTF-8.") from None
     except (duckdb.Error, OSError) as error:
-        form = "Parquet" if parquet else "text with the same number of cells in every row"
-        raise CannotRun(f"Cannot read {path}: {first_lines(error)}. It must be {form}.") from None
+        fix = "Save it again as Parquet." if parquet else TEXT_FORM
+        raise CannotRun(f"Cannot read {path}: {first_lines(error)}. {fix}") from None
     if not columns or not len(columns[0][1]):
         raise CannotRun(f"{path} has no data rows. Export the training data again.")
     return columns
-
-
-def _plain_copy(path: Path, scratch: Path) -> Path:
-    """Without blank lines and with one kind of line end, since either would mislead DuckDB."""
-    copy = scratch / "data.csv"
-    with path.open(encoding="utf-8-sig") as lines, copy.open("w", encoding="utf-8") as file:
-        file.writelines(line for line in lines if not line.isspace())
-    return copy
 
 
 def _database(scratch: str) -> Database:
@@ -92,7 +84,13 @@ def _database(scratch: str) -> Database:
     return database
 
 
-def _parquet(database: Database, pattern: str) -> list[Column]:
+def _pattern(path: Path) -> str:
+    """DuckDB takes every path as a pattern."""
+    return glob.escape(str(path.absolute()))
+
+
+def _parquet(database: Database, path: Path) -> list[Column]:
+    pattern = _pattern(path)
     table = "read_parquet(?, hive_partitioning = false)"
     counts = database.execute(f"SELECT count(*) FROM {table}", [pattern]).fetchall()
     names = database.execute(f"DESCRIBE FROM {table}", [pattern]).fetchall()
@@ -107,18 +105,32 @@ def _parquet(database: Database, pattern: str) -> list[Column]:
     return [(name, _array(frame[name])) for name in frame.columns if name != "__index_level_0__"]
 
 
-def _text(database: Database, pattern: str) -> list[Column]:
-    """Read as text, header and all, so that no name is altered and no "yes" becomes true."""
-    database.execute(
-        """CREATE TABLE cells AS FROM read_csv(
-            ?, all_varchar = true, header = false, comment = '', hive_partitioning = false
-        ) WHERE trim(concat(*COLUMNS(*))) <> ''""",
-        [pattern],
-    )
+def _text(database: Database, path: Path, scratch: Path) -> list[Column]:
+    _load_cells(database, path, scratch)
     header = database.execute("FROM cells LIMIT 1").fetchone() or ()
     database.execute("DELETE FROM cells WHERE rowid = 0")
     columns = [(name or "", cells) for name, cells in zip(header, _typed(database), strict=False)]
     return [(name, cells) for name, cells in columns if name.strip() or pd.notna(cells).any()]
+
+
+def _load_cells(database: Database, path: Path, scratch: Path) -> None:
+    """Load as text, header and all, so that no name is altered and no "yes" becomes true."""
+    first, whole = scratch / "header.csv", scratch / "data.csv"
+    # DuckDB would stumble on mixed line ends, or on a line of spaces.
+    with path.open(encoding="utf-8-sig") as source, whole.open("w", encoding="utf-8") as copy:
+        lines = (line for line in source if not line.isspace())
+        header = next(lines, "")
+        copy.writelines(chain([header], lines))
+    # From the header alone: given a ragged row, the sniffer would settle for a single column.
+    first.write_text(header, encoding="utf-8")
+    sniff = f"SELECT Delimiter, len(Columns) FROM sniff_csv(?, {DIALECT})"
+    separator, width = database.execute(sniff, [_pattern(first)]).fetchall()[0]
+    database.execute(
+        f"""CREATE TABLE cells AS
+        FROM read_csv(?, delim = ?, columns = ?, auto_detect = false, {DIALECT})
+        WHERE trim(concat(*COLUMNS(*))) <> ''""",
+        [_pattern(whole), separator, {f"column{index}": "VARCHAR" for index in range(width)}],
+    )
 
 
 def _typed(database: Database) -> list[np.ndarray]:

@@ -111,6 +111,8 @@ def _check_shapes(file: RunFile) -> None:
         raise CannotRun(
             f"`{'rules' if rows else 'labels'}` is empty, so there is nothing to audit."
         )
+    if file.rounds is not None and file.rounds < rounds:
+        raise CannotRun(f"`rounds` says {file.rounds} were asked for, but `rules` has {rounds}.")
     for name in ("labels", "sample_weights", "predictions", "scores"):
         _check_shape(getattr(file, name), f"`{name}`", (rows,), "one number for each label")
     for name in ("coefficients", "errors", "normalisers"):

@@ -72,7 +72,8 @@ def _check_finite(matrix: Any, names: list[object]) -> None:
 
 def for_trees(matrix: Any) -> Any:
     """Trees see float32. Converting once spares a conversion in every round."""
+    matrix = check_array(matrix, accept_sparse="csr", dtype=np.float32)
     if not sparse.issparse(matrix):
-        return matrix.astype(np.float32, copy=False)
+        return matrix
     indices = (part.astype(np.int32, copy=False) for part in (matrix.indices, matrix.indptr))
-    return sparse.csr_matrix((matrix.data.astype(np.float32), *indices), shape=matrix.shape)
+    return sparse.csr_matrix((matrix.data, *indices), shape=matrix.shape)

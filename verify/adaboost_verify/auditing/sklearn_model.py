@@ -36,19 +36,16 @@ def read(model: Any, features: Any, labels: Any, sample_weights: Any) -> tuple[T
         rows = matrix.shape[0]
         signs = signed_labels(labels, booster.classes_, rows)
         weights = checked_weights(sample_weights, rows)
+        if trees := all(type(estimator) in PLAIN_TREES for estimator in booster.estimators_):
+            matrix = for_trees(matrix)
         shown_rows = _spread(rows)
         shown = table if hasattr(table, "iloc") else matrix
         run = _run(booster, shown if shown_rows is None else _take(shown, shown_rows))
-    if all(type(estimator) in PLAIN_TREES for estimator in booster.estimators_):
-        matrix = for_trees(matrix)
-        rule = _tree_rules(booster, matrix)
-    else:
-        rule = _other_rules(booster, matrix)
     trained = Trained(
         name=f"scikit-learn {sklearn.__version__} {type(booster).__name__}",
         labels=signs,
         sample_weights=weights,
-        rule=rule,
+        rule=(_tree_rules if trees else _other_rules)(booster, matrix),
         run=run,
         shown_rows=shown_rows,
         rounds=int(booster.n_estimators),
