@@ -17,6 +17,7 @@ from adaboost_verify.auditing.inputs import check_size, first_lines, head
 from adaboost_verify.errors import CannotRun
 
 MOST_CELLS = 500_000_000
+NUMBER, TRUTH, TEXT = range(3)
 # The cells that count as missing in a column of numbers.
 MISSING = "('', 'na', 'n/a', '#n/a', 'null', 'none')"
 DIALECT = """header = false, quote = '"', escape = '"', comment = '', hive_partitioning = false"""
@@ -136,20 +137,24 @@ def _load_cells(database: Database, path: Path, scratch: Path) -> None:
 def _typed(database: Database) -> list[np.ndarray]:
     """Each column as numbers or as truth values if all its cells are such, or else as written."""
     word = "coalesce(lower(trim(COLUMNS(*))), '')"
+    # Cell by cell, since DuckDB takes quadratic time to plan an aggregate of every column.
     kinds = database.execute(
         f"""SELECT CASE
-            WHEN bool_and(TRY_CAST(COLUMNS(*) AS DOUBLE) IS NOT NULL OR {word} IN {MISSING})
-                THEN 'DOUBLE'
-            WHEN bool_and({word} IN ('true', 'false')) THEN 'BOOLEAN'
-            ELSE 'VARCHAR'
-        END FROM cells"""
-    ).fetchall()[0]
-    casts = [
-        f"#{position}" if kind == "VARCHAR" else f"TRY_CAST(trim(#{position}) AS {kind})"
-        for position, kind in enumerate(kinds, start=1)
-    ]
+            WHEN TRY_CAST(COLUMNS(*) AS DOUBLE) IS NOT NULL THEN {NUMBER}
+            WHEN {word} IN {MISSING} THEN {NUMBER}
+            WHEN {word} IN ('true', 'false') THEN {TRUTH}
+            ELSE {TEXT}
+        END::TINYINT FROM cells"""
+    ).df()
+    casts = [_cast(f"#{index + 1}", column) for index, column in enumerate(kinds.to_numpy().T)]
     frame = database.execute(f"SELECT {', '.join(casts)} FROM cells").df()
     return [_array(cells) for _, cells in frame.items()]
+
+
+def _cast(column: str, kinds: np.ndarray) -> str:
+    if (kinds == NUMBER).all():
+        return f"TRY_CAST({column} AS DOUBLE)"
+    return f"trim({column})::BOOLEAN" if (kinds == TRUTH).all() else column
 
 
 def _array(cells: Any) -> np.ndarray:
