@@ -6,7 +6,7 @@ stays cheap at the thousands of digits that it takes to part two rules of almost
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import cmp_to_key, lru_cache, partial
 from typing import NamedTuple
 
 from adaboost_oracles.precision import DIGITS, PRECISE, Real, context, order, real, resolution
@@ -29,10 +29,12 @@ class Minimum(NamedTuple):
 @lru_cache(maxsize=1024)
 def line_search(error: Fraction, *, signed: bool, digits: int = DIGITS) -> Minimum:
     """Minimise the exponential loss along a rule. Unless `signed`, the step may not be negative."""
+    if not 0 <= error <= 1:
+        raise ValueError(f"error must lie between 0 and 1, not {error}")
+    slope_at_zero = error - (1 - error)
+    if slope_at_zero >= 0 and not signed:
+        return Minimum(loss=real(1, digits), growth=real(1, digits))
     wrong, right = real(error, digits), real(1 - error, digits)
-    rises_from_zero = error >= 1 - error
-    if rises_from_zero and not signed:
-        return Minimum(wrong + right, real(1, digits))
     if not wrong or not right:
         return Minimum(real(0, digits), None)
 
@@ -74,14 +76,9 @@ def compare_rules(first: Fraction, second: Fraction, *, signed: bool) -> int:
 
 def best_rules(errors: Sequence[Fraction], *, signed: bool) -> list[int]:
     """The index of every rule that reaches the least loss, found by trying them all."""
-    best = [0]
-    for index in range(1, len(errors)):
-        comparison = compare_rules(errors[index], errors[best[0]], signed=signed)
-        if comparison == -1:
-            best = [index]
-        elif comparison == 0:
-            best.append(index)
-    return best
+    compare = partial(compare_rules, signed=signed)
+    best = min(errors, key=cmp_to_key(compare))
+    return [index for index, error in enumerate(errors) if not compare(error, best)]
 
 
 def _minimise(derivatives: Derivatives, digits: int) -> Real:

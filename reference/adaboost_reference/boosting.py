@@ -34,7 +34,7 @@ def fit(
     A rule with ε above ½ gets a negative step, gets a zero step, or is dropped and ends the fit,
     as `above_half` says. Bad input raises a `ValueError` that names the argument.
     """
-    inputs.check_options(rounds, learning_rate, above_half)
+    inputs.check_options(rounds, learning_rate, learner, above_half)
     table = inputs.features(X)
     labels = inputs.signs("y", y, len(table))
     weights = inputs.weights(sample_weight, len(table))
@@ -74,8 +74,10 @@ def _boost(
             return [*kept, _deciding_round(rule, 1.0, kept)], "error 1"
 
         step = learning_rate * best_step
+        if abs(step) > LARGEST_STEP:
+            return kept, "overflow"
         log_normaliser = formulas.log_normaliser(log_wrong, log_right, step)
-        if abs(step) > LARGEST_STEP or log_normaliser > LARGEST_LOG:
+        if log_normaliser > LARGEST_LOG:
             return kept, "overflow"
         error = math.exp(log_wrong - np.logaddexp(log_wrong, log_right))
         kept.append(Round(rule, error, step, math.exp(log_normaliser)))

@@ -40,11 +40,15 @@ def weights(sample_weight: ArrayLike | None, rows: int) -> np.ndarray:
     return vector
 
 
-def check_options(rounds: object, learning_rate: object, above_half: object) -> None:
+def check_options(
+    rounds: object, learning_rate: object, learner: object, above_half: object
+) -> None:
     if not isinstance(rounds, Integral) or int(rounds) < 0:
         raise ValueError(f"rounds must be a whole number, 0 or more, not {rounds!r}")
     if not isinstance(learning_rate, Real) or not 0 < float(learning_rate) < math.inf:
         raise ValueError(f"learning_rate must be positive and finite, not {learning_rate!r}")
+    if learner is not None and not callable(learner):
+        raise ValueError(f"learner must be a function of X, y and weights, not {learner!r}")
     if above_half not in ("negative", "zero", "stop"):
         raise ValueError(f"above_half must be 'negative', 'zero' or 'stop', not {above_half!r}")
 

@@ -86,4 +86,6 @@ class DictionaryLearner:
 
 def outputs_of(rule: Rule, X: np.ndarray) -> np.ndarray:
     """What the rule says on each row, checked to be −1 or +1."""
+    if not callable(rule):
+        raise ValueError(f"a rule must be a function of X, not {rule!r}")
     return inputs.signs("a rule's output", rule(X), len(X))

@@ -47,9 +47,9 @@ DIRECTED_SETTINGS = (
 
 _SIGNS = st.sampled_from((1, -1))
 # Small whole weights make ties and ε = ½. A weight just above 1, or far below, then just misses.
-_ORDINARY_WEIGHTS = st.sampled_from((1.0, 2.0, 3.0)) | st.floats(0.01, 10)
-_HARD_WEIGHTS = st.sampled_from((math.nextafter(1, 2), 1e-17, 1e-40, 1e-300, math.ulp(0), 1e300))
-_POSITIVE_WEIGHTS = st.just(1.0) | _ORDINARY_WEIGHTS | _HARD_WEIGHTS
+_WHOLE_WEIGHTS = st.sampled_from((1.0, 2.0, 3.0))
+_NEAR_MISSES = st.sampled_from((math.nextafter(1, 2), 1e-17, 1e-40, 1e-300, math.ulp(0)))
+_ANY_WEIGHTS = _WHOLE_WEIGHTS | st.floats(0.01, 10) | _NEAR_MISSES | st.just(1e300)
 # Short fractions keep the exact binomial tails small, and make scores of exactly 0.
 _COEFFICIENTS = st.integers(-128, 128).map(lambda count: count / 32)
 _STEPS = st.floats(-1, 1) | st.floats(-8, 8) | st.sampled_from((0.0, 1e-12, -40.0, 700.0, -700.0))
@@ -60,8 +60,9 @@ _ETAS = st.floats(0, 1) | st.sampled_from(
 
 @st.composite
 def _settings(draw: st.DrawFn) -> Setting:
-    others = draw(st.lists(_POSITIVE_WEIGHTS | st.just(0.0), max_size=6))
-    weights = draw(st.permutations([draw(_POSITIVE_WEIGHTS), *others]))
+    usual = draw(st.sampled_from((st.just(1.0), _WHOLE_WEIGHTS, _ANY_WEIGHTS)))
+    weights = draw(st.lists(usual, min_size=1, max_size=5))
+    weights += draw(st.lists(_NEAR_MISSES | st.just(0.0), max_size=2))
     labels = draw(st.tuples(*[_SIGNS] * len(weights)))
     rules = draw(st.lists(_rules(labels), min_size=1, max_size=5))
     return Setting(
