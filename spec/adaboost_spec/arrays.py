@@ -49,7 +49,11 @@ def _to_lists(array: np.ndarray | np.generic) -> Any:
 
 def _to_array(_: type, lists: Any) -> np.ndarray:
     nested = isinstance(lists, list) and bool(lists) and isinstance(lists[0], list)
-    numbers = msgspec.convert(lists, list[list[Number]] if nested else list[Number])
+    try:
+        numbers = msgspec.convert(lists, list[list[Number]] if nested else list[Number])
+    except msgspec.ValidationError as error:
+        # To a plain ValueError, msgspec adds the name of the field.
+        raise ValueError(str(error).replace(" - at `$", " in entry `")) from None
     if nested and len({len(row) for row in numbers}) > 1:
         raise ValueError("Expected rows of one length")
     return np.array(numbers, dtype=np.float64)

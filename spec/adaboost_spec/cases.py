@@ -53,6 +53,26 @@ class Case(msgspec.Struct, frozen=True, eq=False, tag="fit"):
         return normalised(self.sample_weights, self.rows)
 
 
+def with_rows(case: Case, rows: np.ndarray) -> Case:
+    """The case on these training rows, in this order."""
+    weights = None if case.sample_weights is None else case.sample_weights[rows]
+    chosen = msgspec.structs.replace(
+        case, features=case.features[rows], labels=case.labels[rows], sample_weights=weights
+    )
+    if case.script is None:
+        return chosen
+    probes = np.arange(case.rows, case.script.shape[1])
+    return with_script(chosen, case.script[:, np.append(rows, probes)])
+
+
+def with_script(case: Case, script: np.ndarray) -> Case:
+    """The case with scripted rules. Columns past the training rows are probes."""
+    points = np.arange(script.shape[1], dtype=float)[:, None]
+    return msgspec.structs.replace(
+        case, features=points[: case.rows], probes=points[case.rows :], script=script
+    )
+
+
 def normalised(weights: np.ndarray | None, rows: int) -> np.ndarray:
     """Weights that sum to 1; equal ones if none are given."""
     if weights is None:

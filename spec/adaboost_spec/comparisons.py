@@ -3,6 +3,8 @@
 import math
 from typing import Any, NamedTuple
 
+import numpy as np
+
 
 class Comparison(NamedTuple):
     """An observed value set against the right one. `ratio` is residual ÷ bound; above 1 fails."""
@@ -22,7 +24,7 @@ class Comparison(NamedTuple):
 
     def at(self, round: int | None, point: int | None = None) -> "Comparison":
         """The same comparison, placed in a round (from 1) and perhaps on a point (from 0)."""
-        return Comparison(*self[:6], round, point)
+        return Comparison(*self[:6], round, self.point if point is None else point)
 
 
 def equal(what: str, got: Any, expected: Any, bound: Any) -> Comparison:
@@ -41,6 +43,21 @@ def at_least(what: str, got: Any, limit: Any, bound: Any) -> Comparison:
     """`got` falls short of `limit` by no more than `bound`."""
     shortfall = 0 if got >= limit else limit - got
     return Comparison(what, got, limit, _ratio(shortfall, bound), float(bound), "at least ")
+
+
+def below_exponential(what: str, got: float, log_limit: float, log_bound: float) -> Comparison:
+    """`got` is at most e^`log_limit`, where that exponent is known to within `log_bound`."""
+    limit = math.exp(log_limit)
+    return at_most(what, got, limit, limit * math.expm1(min(log_bound, 1.0)))
+
+
+def all_equal(what: str, got: np.ndarray, expected: np.ndarray, bound: Any) -> Comparison:
+    """The worst entry of an array; its index is given as the `point`."""
+    bounds = np.broadcast_to(bound, got.shape)
+    ratios = np.where(got == expected, 0, np.abs(got - expected) / bounds)
+    # argmax takes NaN for the largest.
+    worst = int(ratios.argmax())
+    return equal(what, float(got[worst]), float(expected[worst]), bounds[worst]).at(None, worst)
 
 
 def holds(what: str, condition: object, got: Any, expected: Any) -> Comparison:

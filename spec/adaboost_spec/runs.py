@@ -4,6 +4,9 @@ import msgspec
 
 from adaboost_spec.arrays import Matrix, Vector
 
+POINT_PARTS = ("predictions", "scores", "probabilities")
+STAGED_PARTS = ("staged_scores", "staged_predictions")
+
 
 class Run(
     msgspec.Struct, frozen=True, eq=False, omit_defaults=True, forbid_unknown_fields=True, tag="run"

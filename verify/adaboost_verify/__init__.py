@@ -1,1 +1,50 @@
 """Check any AdaBoost implementation, and audit any trained model."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from adaboost_spec.cases import Case
+    from adaboost_spec.conventions import Conventions
+    from adaboost_spec.protocol import Capabilities
+    from adaboost_spec.runs import Run
+    from adaboost_verify.adapter import Adapter, Refusal
+    from adaboost_verify.api import audit, check
+    from adaboost_verify.errors import CannotRun
+    from adaboost_verify.report import Report
+    from adaboost_verify.testing import parametrize_with_clauses
+
+__all__ = [
+    "Adapter",
+    "CannotRun",
+    "Capabilities",
+    "Case",
+    "Conventions",
+    "Refusal",
+    "Report",
+    "Run",
+    "audit",
+    "check",
+    "parametrize_with_clauses",
+]
+
+# Each name is imported when it is first used, so that `--help` does not wait for NumPy.
+_HOMES = {
+    "Adapter": "adaboost_verify.adapter",
+    "CannotRun": "adaboost_verify.errors",
+    "Capabilities": "adaboost_spec.protocol",
+    "Case": "adaboost_spec.cases",
+    "Conventions": "adaboost_spec.conventions",
+    "Refusal": "adaboost_verify.adapter",
+    "Report": "adaboost_verify.report",
+    "Run": "adaboost_spec.runs",
+    "audit": "adaboost_verify.api",
+    "check": "adaboost_verify.api",
+    "parametrize_with_clauses": "adaboost_verify.testing",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

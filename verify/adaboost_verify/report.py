@@ -128,3 +128,42 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
 
     def __repr__(self) -> str:
         return f"<Report {self.headline}>"
+
+
+class Reports(msgspec.Struct, frozen=True):
+    """The JSON form of a check of several targets."""
+
+    version: int
+    verdict: Verdict
+    reports: list[Report]
+
+
+def overall(reports: list[Report]) -> Verdict:
+    verdicts = {report.verdict for report in reports}
+    return (
+        "fail" if "fail" in verdicts else "inconclusive" if "inconclusive" in verdicts else "pass"
+    )
+
+
+def unchecked(target: str, reason: str) -> Report:
+    """The report on a target that would not load."""
+    return Report(
+        version=REPORT_VERSION,
+        job="check",
+        target=target,
+        verdict="inconclusive",
+        headline=reason,
+        findings=[],
+        problems=[],
+        notes=[],
+        clauses=[],
+        conventions=Conventions(),
+        declared=[],
+        strict=False,
+        seed=None,
+        effort=None,
+        versions={},
+        inputs={},
+        seconds=0.0,
+        curves=None,
+    )

@@ -1,1 +1,28 @@
 """The clauses, one module for each family."""
+
+from importlib import import_module
+
+from adaboost_spec.clause import REGISTERED, Clause
+
+FAMILIES = ("step", "update", "direction", "training", "margin", "population", "boundary", "model")
+
+for _family in FAMILIES:
+    import_module(f"{__name__}.{_family}")
+
+CLAUSES: dict[str, Clause] = dict(
+    sorted(REGISTERED.items(), key=lambda item: FAMILIES.index(item[0].split(".")[0]))
+)
+
+# One wrong step breaks many clauses at once. These name the step itself, so they lead, in this
+# order; the rest are its consequences.
+_LEADERS = (
+    "direction.stagewise", "update.distribution", "boundary.long-run", "step.error",
+    "step.coefficient", "direction.chosen", "boundary.zero", "boundary.one", "boundary.half",
+    "boundary.above-half", "boundary.near", "step.normaliser", "update.multipliers",
+    "update.unrolled", "direction.progress", "model.rounds", "model.score", "model.prediction",
+    "model.probability",
+)  # fmt: skip
+
+IN_CAUSAL_ORDER: list[Clause] = [CLAUSES[name] for name in _LEADERS] + [
+    each for each in CLAUSES.values() if each.kind == "I" and each.id not in _LEADERS
+]

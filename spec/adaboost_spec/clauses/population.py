@@ -11,7 +11,9 @@ from adaboost_oracles.losses import logistic_loss
 from adaboost_oracles.precision import PRECISE, Real, real, resolution
 from adaboost_oracles.search import line_search, logistic_step
 from adaboost_spec.clause import clause
-from adaboost_spec.comparisons import Comparison, at_least, at_most, equal, holds
+from adaboost_spec.comparisons import Comparison, all_equal, at_least, at_most, equal, holds
+from adaboost_spec.errors import exp
+from adaboost_spec.replay import Replay
 from adaboost_spec.theory import (
     HALF,
     ROUNDOFF,
@@ -23,6 +25,9 @@ from adaboost_spec.theory import (
     growth,
     log_masses,
 )
+
+# population.estimate counts a run once ∏Z pins every score to within this.
+CONVERGED = 0.05
 
 # The risk at a score f is Z(f) for the rule that always says +1, whose error is 1 − η. So the
 # checks below use the oracles and the formulas of the step.
@@ -141,3 +146,38 @@ def _compare_probability(formulas: Formulas, score: Real, expected: Real) -> Com
     # add 6u. Below the normal range, the spacing of the floats takes over.
     bound = ROUNDOFF * (4 * abs(score) + 8) * expected + math.ulp(0)
     return equal("the probability of +1", got, expected, bound)
+
+
+@clause(
+    "population.estimate",
+    statement="""On a few distinct points with mixed labels, and rules that span them, F tends to
+        half the empirical log-odds.""",
+    formula=r"F_M(x) \to \tfrac12 \ln \frac{\hat\eta(x)}{1 - \hat\eta(x)}",
+    hypotheses="""Each point has rows of both classes; the learner's rules span the
+        functions on those points; the learner returns a best stump; the run is long.""",
+    proof="""The loss splits into one term for each point, least at f = ½ ln(η/(1−η)) by
+        population.minimiser. With d = F − f it is Σ c·cosh d, where c = 2√(W₊W₋). A step along a
+        stump with edge γ multiplies it by at most exp(−2ν(2−ν)γ²), and the loss is bounded below,
+        so the edges tend to 0. They are the slopes along a spanning set, so every c·sinh d does
+        too. The check goes further: L(F) − L(f) = Σ c·(cosh d − 1) must have shrunk to what ∏Z
+        allows, which bounds each d.""",
+    observes="scores, or coefficients of a stump learner",
+)
+def estimate(replay: Replay) -> Iterator[Comparison]:
+    record, outputs = replay.record, replay.outputs
+    if record.stumps is None or replay.last is None or not outputs.margins_observed:
+        return
+    first_rows, point_of_row = record.stumps.distinct_rows
+    positive = np.bincount(point_of_row, record.initial_weights * (record.labels > 0))
+    negative = np.bincount(point_of_row, record.initial_weights * (record.labels < 0))
+    least_losses = 2 * np.sqrt(positive * negative)
+    if not least_losses.all():
+        return
+    allowed_loss = exp(replay.totals.log_product + replay.totals.bound + outputs.bound)
+    reach = np.arccosh(1 + max(allowed_loss - least_losses.sum(), 0) / least_losses)
+    # Until ∏Z is near the least possible loss, the run has not begun to estimate anything.
+    if reach.max() < CONVERGED:
+        scores = (record.labels * outputs.margins)[first_rows]
+        half_log_odds = np.log(positive / negative) / 2
+        found = all_equal("the score, as F,", scores, half_log_odds, reach + outputs.bound)
+        yield found.at(None, int(first_rows[found.point]))

@@ -1,0 +1,47 @@
+"""Write the files that are made from the code: spec/clauses.md and the JSON Schemas."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from adaboost_verify.vectors import TestVector
+
+from adaboost_spec.cases import Case
+from adaboost_spec.document import clauses_page
+from adaboost_spec.protocol import Greeting, Hello
+from adaboost_spec.runs import Outcome
+from adaboost_verify.auditing.run_file import RunFile
+from adaboost_verify.known import KnownFailures
+from adaboost_verify.report import Report, Reports
+from adaboost_verify.stored import Counterexample
+
+SCHEMAS: dict[str, Any] = {
+    "protocol-request": Greeting | Case,
+    "protocol-reply": Hello | Outcome,
+    "report": Report,
+    "reports": Reports,
+    "run-file": RunFile,
+    "known-failures": KnownFailures,
+    "counterexample": Counterexample,
+    "vector": TestVector,
+}
+
+
+def generated_files() -> dict[Path, str]:
+    folder = Path(__file__).parent
+    files = {folder / "clauses.md": clauses_page()}
+    for name, kind in SCHEMAS.items():
+        schema = {
+            "$schema": "https://json-schema.org/draft/2020-12/schema",
+            **msgspec.json.schema(kind),
+        }
+        files[folder / "adaboost_spec" / "schemas" / f"{name}.json"] = (
+            json.dumps(schema, indent=1, ensure_ascii=False) + "\n"
+        )
+    return files
+
+
+if __name__ == "__main__":
+    for path, text in generated_files().items():
+        path.write_text(text, encoding="utf-8")

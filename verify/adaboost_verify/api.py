@@ -1,0 +1,173 @@
+"""The Python interface."""
+
+import os
+import tomllib
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from adaboost_spec.conventions import Conventions
+from adaboost_spec.trials import Trial
+from adaboost_verify import known
+from adaboost_verify.checking import targets
+from adaboost_verify.checking.options import EFFORTS, EffortName, Options
+from adaboost_verify.checking.session import Limits, Session
+from adaboost_verify.errors import CannotRun
+from adaboost_verify.report import Report
+from adaboost_verify.stored import COUNTEREXAMPLE_VERSION, Counterexample, read_stored
+
+if TYPE_CHECKING:
+    from adaboost_verify.checking.engine import Progress
+
+FilePath = str | os.PathLike[str]
+
+
+def check(
+    target: Any = None,
+    *,
+    command: str | None = None,
+    effort: EffortName = "standard",
+    seed: int = 0,
+    strict: bool = False,
+    parameters: Mapping[str, Any] | None = None,
+    conventions: Mapping[str, Any] | Conventions | None = None,
+    require: Iterable[str] = (),
+    known_failures: FilePath | None = None,
+    timeout: float = Limits.fit_seconds,
+    time_limit: float | None = None,
+    memory_limit: int = Limits.memory_bytes >> 20,
+    workers: int | None = None,
+    counterexamples: FilePath | None = None,
+    progress: "Progress" = lambda *_: None,
+) -> Report:
+    """Check an implementation: a class, instance or function, a target's name, or a `command`.
+
+    The arguments are the options of `adaboost-verify check`. Raises `CannotRun` where that would
+    exit with 2 and no report.
+    """
+    if effort not in EFFORTS:
+        raise CannotRun(f"effort must be one of {', '.join(EFFORTS)}, not {effort!r}.")
+    limits = Limits(timeout, time_limit or float("inf"), memory_limit << 20)
+    options = Options(
+        effort,
+        seed,
+        strict,
+        declared_conventions(conventions, from_project=True),
+        required_clauses(require),
+        known.read(_path(known_failures)),
+        limits,
+        workers,
+        _path(counterexamples),
+    )
+    return _run(_target(target, command, dict(parameters or {})), options, progress, None)
+
+
+def replay(path: FilePath, target: Any = None) -> Report:
+    """Run a saved counterexample again, on the target that it names or on another."""
+    saved = read_stored(Path(path), Counterexample, COUNTEREXAMPLE_VERSION, "counterexample")
+    if target is not None:
+        found, declared = _target(target, None, {}), declared_conventions(None, from_project=True)
+    elif saved.target:
+        found = nullcontext(targets.named(saved.target, saved.is_command, saved.parameters))
+        declared = saved.declared
+    else:
+        raise CannotRun(f"{path} was found on a Python object. Name the target after the file.")
+    return _run(
+        found, Options("quick", strict=True, conventions=declared), lambda *_: None, saved.trial
+    )
+
+
+def _run(
+    target: AbstractContextManager[targets.Target],
+    options: Options,
+    progress: "Progress",
+    only: Trial | None,
+) -> Report:
+    with target as found, Session(found, options.limits) as session:
+        # Imported only now, so that the target starts up meanwhile.
+        from adaboost_verify.checking.engine import run_check
+
+        return run_check(session, options, progress, only)
+
+
+def audit(
+    model: Any,
+    X: Any,
+    y: Any,
+    sample_weight: Any = None,
+    *,
+    strict: bool = False,
+    conventions: Mapping[str, Any] | Conventions | None = None,
+    require: Iterable[str] = (),
+    known_failures: FilePath | None = None,
+) -> Report:
+    """Check a trained scikit-learn model against the data that it was trained on."""
+    from adaboost_verify.auditing.audit import run_audit
+    from adaboost_verify.auditing.sources import from_objects
+
+    return run_audit(
+        lambda: from_objects(model, X, y, sample_weight),
+        None,
+        strict,
+        declared_conventions(conventions, from_project=False),
+        required_clauses(require),
+        known.read(_path(known_failures)),
+    )
+
+
+def declared_conventions(
+    given: Mapping[str, Any] | Conventions | None, from_project: bool
+) -> Conventions:
+    """The conventions given, over those of the nearest pyproject.toml."""
+    explicit = (
+        given
+        if isinstance(given, Conventions)
+        else _conventions(dict(given or {}), "the conventions")
+    )
+    candidates = (folder / "pyproject.toml" for folder in (Path.cwd(), *Path.cwd().parents))
+    project = next(filter(Path.is_file, candidates), None) if from_project else None
+    if project is None:
+        return explicit
+    try:
+        table = (
+            tomllib.loads(project.read_text("utf-8-sig")).get("tool", {}).get("adaboost-verify", {})
+        )
+    except (OSError, ValueError) as error:
+        raise CannotRun(f"Cannot read {project}: {error}") from None
+    return explicit.over(_conventions(table, f"[tool.adaboost-verify] of {project}"))
+
+
+def _conventions(values: object, place: str) -> Conventions:
+    try:
+        return msgspec.convert(values, Conventions)
+    except msgspec.ValidationError as error:
+        names = ", ".join(Conventions.__struct_fields__)
+        raise CannotRun(f"In {place}: {error}. The conventions are: {names}.") from None
+
+
+def required_clauses(names: Iterable[str]) -> list[str]:
+    required = [names] if isinstance(names, str) else list(names)
+    if required:
+        from adaboost_verify.tally import check_required
+
+        check_required(required)
+    return required
+
+
+def _path(path: FilePath | None) -> Path | None:
+    return None if path is None else Path(path)
+
+
+def _target(
+    target: Any, command: str | None, parameters: dict[str, Any]
+) -> AbstractContextManager[targets.Target]:
+    if (target is None) == (command is None):
+        raise CannotRun("Give either a target or a command.")
+    if command is not None:
+        return nullcontext(targets.named(command, True, parameters))
+    if isinstance(target, str | os.PathLike):
+        return nullcontext(targets.named(os.fspath(target), False, parameters))
+    return targets.of_object(target, parameters)

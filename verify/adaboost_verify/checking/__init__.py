@@ -1,0 +1,1 @@
+"""Checking an implementation: talking to it, running the trials, and shrinking what fails."""

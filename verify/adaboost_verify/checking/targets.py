@@ -1,0 +1,123 @@
+"""From what the user named to the command that speaks the protocol for it."""
+
+import pickle
+import shlex
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from importlib.machinery import PathFinder
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from adaboost_verify.errors import CannotRun
+from adaboost_verify.targets import BUILT_IN
+
+# The worker is given this prefix and a path to load an object that its parent has just pickled.
+PICKLED = "pickled:"
+# The worker says this before it tries the target out, so that a death there is known for what it is.
+LOADED = b"loaded\n"
+SOURCE_SUFFIXES = (".py", ".ipynb")
+
+
+@dataclass(frozen=True)
+class Target:
+    # As the user gave it. Empty for an object, which cannot be named on a command line.
+    text: str
+    is_command: bool = False
+    parameters: dict[str, Any] = field(default_factory=dict)
+    # What the Python worker is to load, or else the program to run.
+    source: str | tuple[str, ...] = ""
+
+    @property
+    def file(self) -> Path | None:
+        place = split_target(self.text)[0]
+        return Path(place) if place.endswith(SOURCE_SUFFIXES) and not self.is_command else None
+
+
+def split_target(target: str) -> tuple[str, str]:
+    """The file, folder or module, and the name in it, which may be empty."""
+    place, colon, name = target.rpartition(":")
+    return (place, name) if colon and not target.endswith(SOURCE_SUFFIXES) else (target, "")
+
+
+def expanded(target: str) -> list[str]:
+    """A folder stands for each Python file and notebook below it."""
+    place, name = split_target(target)
+    folder = Path(place)
+    if target in BUILT_IN or not folder.is_dir():
+        return [target]
+    files = [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.suffix in SOURCE_SUFFIXES and path.is_file()
+        if not any(part.startswith((".", "__")) for part in path.relative_to(folder).parts)
+    ]
+    if not files:
+        raise CannotRun(f"The folder {place} holds no .py or .ipynb file.")
+    return [f"{path}:{name}" if name else str(path) for path in files]
+
+
+def named(text: str, is_command: bool, parameters: dict[str, Any]) -> Target:
+    target = Target(text, is_command, parameters, text)
+    if is_command:
+        return replace(target, source=_words(text))
+    if text in BUILT_IN:
+        built_in = BUILT_IN[text]
+        if not built_in.available():
+            raise CannotRun(
+                f"The target {text} is not installed. To install it: {built_in.install}"
+            )
+        source = built_in.source
+        return replace(target, source=source if isinstance(source, str) else tuple(source()))
+    if target.file is not None and not target.file.is_file():
+        raise CannotRun(f"There is no file {target.file}. Give its path from {Path.cwd()}.")
+    if target.file is None and ":" not in text:
+        raise CannotRun(
+            f"{text} is not a target. Give file.py:Name, notebook.ipynb:Name, module:Name, "
+            f"a folder, --command, or one of: {', '.join(BUILT_IN)}."
+        )
+    return target
+
+
+def _words(command: str) -> tuple[str, ...]:
+    try:
+        words = tuple(shlex.split(command))
+    except ValueError as error:
+        raise CannotRun(f"Cannot read the command {command}: {error}.") from None
+    if not words:
+        raise CannotRun("The command is empty.")
+    return words
+
+
+@contextmanager
+def of_object(subject: Any, parameters: dict[str, Any]) -> Iterator[Target]:
+    """A target for a live object, which goes to the worker as a pickle."""
+    with TemporaryDirectory(prefix="adaboost-verify-") as folder:
+        path = Path(folder, "target")
+        path.write_bytes(pickle.dumps((sys.path, _pickled(subject))))
+        yield Target("", parameters=parameters, source=f"{PICKLED}{path}")
+
+
+def _pickled(subject: Any) -> bytes:
+    import cloudpickle
+
+    module = sys.modules.get(getattr(subject, "__module__", ""))
+    # pytest, among others, loads modules that the worker could not import by name.
+    by_value = module is not None and not _importable(module.__name__)
+    try:
+        if by_value:
+            cloudpickle.register_pickle_by_value(module)
+        return bytes(cloudpickle.dumps(subject))
+    except Exception as error:
+        raise CannotRun(
+            f"Cannot send {subject!r:.60} to another process: {error}. Name it as file.py:Name."
+        ) from None
+    finally:
+        if by_value:
+            cloudpickle.unregister_pickle_by_value(module)
+
+
+def _importable(name: str) -> bool:
+    return name == "builtins" or PathFinder.find_spec(name.partition(".")[0]) is not None

@@ -1,0 +1,237 @@
+"""The command line. Each command imports what it needs, so that `--help` answers at once."""
+
+import ast
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import click
+
+from adaboost_verify.errors import CannotRun
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+_SECONDS = click.FloatRange(0, 1e6, min_open=True)
+
+
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        from adaboost_verify.checking.parallel import exit_on_termination
+
+        exit_on_termination()
+        try:
+            return super().invoke(context)
+        except CannotRun as error:
+            from adaboost_verify.reports.wording import printable
+
+            click.echo(f"Error: {printable(str(error))}", err=True)
+            sys.exit(2)
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            sys.exit(130)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="adaboost-verify")
+def main() -> None:
+    """Check any AdaBoost implementation, and audit any trained model.
+
+    Exit codes: 0 nothing failed, 1 something failed, 2 it could not be checked.
+    """
+    for stream in (sys.stdout, sys.stderr):
+        # A console that lacks ε should still get its report.
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+
+
+def _pairs(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for pair in pairs:
+        name, equals, text = pair.partition("=")
+        if not (name and equals):
+            raise click.BadParameter(f"{pair!r} is not NAME=VALUE.")
+        values[name] = {"true": True, "false": False, "null": None}.get(text, text)
+        with suppress(ValueError, SyntaxError, TypeError):
+            values[name] = ast.literal_eval(text)
+    return values
+
+
+def _shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    options = [
+        click.option("--strict", is_flag=True, help="Fail on warnings too."),
+        click.option(
+            "--convention",
+            "conventions",
+            multiple=True,
+            metavar="NAME=VALUE",
+            callback=_pairs,
+            help="Declare a convention, which is then enforced.",
+        ),
+        click.option(
+            "--require",
+            multiple=True,
+            metavar="CLAUSE",
+            help="Fail if this clause is unobservable.",
+        ),
+        click.option(
+            "--known-failures", type=_FILE, help="Accept the failures listed in this file."
+        ),
+        click.option(
+            "--write-known-failures", type=_FILE, help="List today's failures in this file."
+        ),
+        click.option("--json", type=_FILE, help="Write the report as JSON."),
+        click.option("--junit", type=_FILE, help="Write the report as JUnit XML."),
+        click.option("--markdown", type=_FILE, help="Write a Markdown summary."),
+        click.option("--html", type=_FILE, help="Write one self-contained page, with plots."),
+        click.option("--csv", type=_FILE, help="Write a row for each target."),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+@main.command(short_help="Check one or more implementations.")
+@click.argument("targets", nargs=-1)
+@click.option(
+    "--command",
+    "commands",
+    multiple=True,
+    metavar="COMMAND",
+    help="A program that speaks the JSON-lines protocol.",
+)
+@click.option(
+    "--effort",
+    type=click.Choice(["quick", "standard", "deep"]),
+    default="standard",
+    show_default=True,
+    help="How many generated cases to add to the directed ones.",
+)
+@click.option(
+    "--seed",
+    type=click.IntRange(min=0),
+    default=0,
+    show_default=True,
+    help="Of the generated cases.",
+)
+@click.option(
+    "--param",
+    "parameters",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=_pairs,
+    help="An argument of the target's own.",
+)
+@_shared_options
+@click.option(
+    "--timeout",
+    type=_SECONDS,
+    metavar="SECONDS",
+    default=10,
+    show_default=True,
+    help="For one fit.",
+)
+@click.option(
+    "--time-limit",
+    type=_SECONDS,
+    metavar="SECONDS",
+    help="For one target.  [default: none for one, 120 for several]",
+)
+@click.option(
+    "--memory-limit",
+    type=click.IntRange(min=1),
+    metavar="MIB",
+    default=2048,
+    show_default=True,
+    help="For the target's processes.",
+)
+@click.option(
+    "--workers",
+    type=click.IntRange(1, 256),
+    metavar="N",
+    help="For deep effort and for several targets.  [default: every core]",
+)
+@click.option(
+    "--counterexamples",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=".adaboost-verify",
+    show_default=True,
+    help="Where failing inputs are saved.",
+)
+def check(targets: tuple[str, ...], commands: tuple[str, ...], **options: Any) -> None:
+    """Check implementations against every clause that they show.
+
+    A TARGET is file.py:Name, notebook.ipynb:Name, module:Name, a folder, or a built-in name such as
+    sklearn or reference. This runs the target's code with your rights. It is not a sandbox.
+    """
+    if not targets and not commands:
+        raise click.UsageError("Give a TARGET, such as file.py:Name or sklearn, or a --command.")
+    from adaboost_verify.commands import run_checks
+
+    sys.exit(run_checks(targets, commands, options))
+
+
+@main.command(short_help="Check a trained model against its training data.")
+@click.argument("model", type=_FILE)
+@click.option("--data", type=_FILE, help="The training data: CSV, TSV, Parquet or npz.")
+@click.option("--label", metavar="COLUMN", help="The column of labels.")
+@click.option("--weight", metavar="COLUMN", help="The column of sample weights.")
+@click.option("--allow-pickle", is_flag=True, help="Load a pickle or joblib file, which runs code.")
+@_shared_options
+def audit(
+    model: Path,
+    data: Path | None,
+    label: str | None,
+    weight: str | None,
+    allow_pickle: bool,
+    **options: Any,
+) -> None:
+    """Check a trained model against its training data, without refitting.
+
+    MODEL is a skops file, an OpenCV model, a pickle, or a run file, which needs no --data.
+    """
+    from adaboost_verify.commands import run_audit_of_files
+
+    sys.exit(run_audit_of_files(model, data, label, weight, allow_pickle, options))
+
+
+@main.command(short_help="Run a saved counterexample again.")
+@click.argument("file", type=_FILE)
+@click.argument("target", required=False)
+def replay(file: Path, target: str | None) -> None:
+    """Run a saved counterexample again, on the target that it names or on TARGET.
+
+    Without a TARGET this runs whatever code or command the file names.
+    """
+    from adaboost_verify.commands import run_replay
+
+    sys.exit(run_replay(file, target))
+
+
+@main.command()
+@click.argument("clause", required=False)
+def explain(clause: str | None) -> None:
+    """State and prove a clause, or list them all."""
+    from adaboost_verify.explaining import explanation
+
+    click.echo(explanation(clause))
+
+
+@main.command()
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+def vectors(folder: Path) -> None:
+    """Write test vectors, for use without Python."""
+    from adaboost_verify.vectors import write_vectors
+
+    click.echo(f"Wrote {write_vectors(folder)} vectors to {click.format_filename(folder)}.")
+
+
+@main.command()
+def targets() -> None:
+    """List the built-in targets, and how to install those that are missing."""
+    from adaboost_verify.targets import BUILT_IN
+
+    for name, target in BUILT_IN.items():
+        is_there = target.available()
+        click.echo(f"{name:<10} {'available' if is_there else 'missing':<10} {target.description}")
+        if not is_there:
+            click.echo(f"{'':<21} To install it: {target.install}")

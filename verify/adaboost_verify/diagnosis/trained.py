@@ -1,0 +1,2 @@
+def trained_cause(j):
+    return None

@@ -1,0 +1,125 @@
+"""Reading a fitted Python model into a run, through its own methods."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+
+from adaboost_spec.cases import CLASSES, Coding, signs
+from adaboost_spec.runs import Run
+from adaboost_verify.python.series import Series
+
+Part = Literal["predictions", "scores", "probabilities", "staged_scores", "staged_predictions"]
+
+# Stages cost a pass over the rules for each kind, and a long run shows nothing new in them.
+MOST_STAGES = 12
+
+
+@dataclass
+class Layout:
+    """Where a model keeps what it shows."""
+
+    # The name of the method for each part.
+    methods: dict[Part, str] = field(default_factory=dict)
+    # Whether `predict`, and the rules, take one row at a time.
+    row_by_row: bool = False
+    rules_row_by_row: bool = False
+    rules: Series | None = None
+    coefficients: Series | None = None
+    errors: Series | None = None
+    normalisers: Series | None = None
+
+
+def read_run(model: Any, layout: Layout, points: np.ndarray, coding: Coding, rounds: int) -> Run:
+    parts: dict[str, Any] = _rounds(model, layout, points, coding)
+    for part, name in layout.methods.items():
+        if not part.startswith("staged") or rounds <= MOST_STAGES:
+            parts[part] = read_part(getattr(model, name), part, layout.row_by_row, points, coding)
+    return Run(**parts)
+
+
+def read_part(
+    method: Callable[..., Any], part: Part, row_by_row: bool, points: np.ndarray, coding: Coding
+) -> np.ndarray:
+    if part.startswith("staged"):
+        stages = [_flat(stage, len(points)) for stage in method(points)]
+        return np.array(
+            stages if part == "staged_scores" else [_labels(each, coding) for each in stages]
+        )
+    values = outputs(method, points, row_by_row)
+    if part == "predictions":
+        return _labels(values, coding)
+    if part == "probabilities" and values.ndim == 1:
+        return np.column_stack([1 - values, values])
+    return values.astype(float)
+
+
+def outputs(method: Callable[..., Any], points: np.ndarray, row_by_row: bool) -> np.ndarray:
+    if row_by_row:
+        return _flat([_first(method(point)) for point in points], len(points))
+    return _flat(_first(method(points)), len(points))
+
+
+def rule_outputs(
+    rules: list[Any], points: np.ndarray, row_by_row: bool, coding: Coding
+) -> np.ndarray:
+    """The rules may speak the caller's coding, or the one that the model turned it into."""
+    values = np.array(
+        [outputs(getattr(rule, "predict", rule), points, row_by_row) for rule in rules]
+    )
+    codings: list[Coding] = ["-1/+1", "0/1", coding]
+    if coding == "1/2" and np.isin(values, CLASSES[coding]).all() and (values == 2).any():
+        return signs(values, coding)
+    for each in codings:
+        decoded = signs(values, each)
+        if not np.isnan(decoded).any():
+            return decoded
+    return values.astype(float)
+
+
+def _rounds(
+    model: Any, layout: Layout, points: np.ndarray, coding: Coding
+) -> dict[str, np.ndarray]:
+    places = {
+        "coefficients": layout.coefficients,
+        "errors": layout.errors,
+        "normalisers": layout.normalisers,
+    }
+    found = {name: np.array(place.read(model), float) for name, place in places.items() if place}
+    rules = None if layout.rules is None else layout.rules.read(model)
+    # Arrays sized in advance run on past a stop, and a last rule may have been kept with no vote.
+    lengths = [] if rules is None else [len(rules)]
+    if layout.coefficients is not None:
+        is_padded = rules is None and isinstance(
+            getattr(model, layout.coefficients.attribute, None), np.ndarray
+        )
+        coefficients = found["coefficients"]
+        lengths.append(len(np.trim_zeros(coefficients, "b") if is_padded else coefficients))
+    count = min(lengths, default=None)
+    found = {name: values[:count] for name, values in found.items()}
+    if rules is not None:
+        found["rules"] = rule_outputs(rules[:count], points, layout.rules_row_by_row, coding)
+    return found
+
+
+def _first(result: Any) -> Any:
+    """Of a pair such as (labels, scores), the first."""
+    is_pair = isinstance(result, tuple) and 1 < len(result) <= 3 and np.ndim(result[0]) > 0
+    return result[0] if is_pair else result
+
+
+def _flat(result: Any, count: int) -> np.ndarray:
+    values = np.asarray(result)
+    if values.ndim == 0 and result is not None:
+        # A sum over no rules is the one number 0.
+        return np.full(count, values)
+    return values.reshape(count) if values.size == count else np.atleast_1d(values)
+
+
+def _labels(values: np.ndarray, coding: Coding) -> np.ndarray:
+    decoded = signs(values, coding)
+    if coding in ("-1/+1", "0/1") and values.dtype.kind in "biuf":
+        # Code that wants 0 and 1 may answer in −1 and +1, and 0 may stand for a tied vote.
+        return np.where(np.isnan(decoded), values, decoded)
+    return decoded

@@ -1,0 +1,38 @@
+"""State that lives outside an instance, such as a list in the class body or in a default.
+
+It is put back before each new model, so that a leak shows in the one trial that fits twice and not
+in whichever trial happens to come second.
+"""
+
+import inspect
+from collections.abc import Callable, Iterator
+from typing import Any
+
+
+def functions_of(maker: Any) -> list[Any]:
+    """The functions that make up a class, or the function itself."""
+    if not isinstance(maker, type):
+        return [maker] if inspect.isfunction(maker) else []
+    members = [member for base in maker.__mro__ for member in vars(base).values()]
+    unwrapped = [inspect.unwrap(member) for member in members if callable(member)]
+    return [member for member in unwrapped if inspect.isfunction(member)]
+
+
+def restorer(maker: Any) -> Callable[[], None]:
+    """A function that empties the shared containers which are empty now."""
+    containers = [each for each in _shared(maker) if type(each) in (list, dict, set) and not each]
+
+    def restore() -> None:
+        for container in containers:
+            container.clear()
+
+    return restore
+
+
+def _shared(maker: Any) -> Iterator[Any]:
+    for base in getattr(maker, "__mro__", ()):
+        yield from vars(base).values()
+    for function in functions_of(maker):
+        yield from function.__defaults__ or ()
+        # A global dictionary is more often a cache or a registry, which must be left alone.
+        yield from (value for value in function.__globals__.values() if type(value) is list)

@@ -1,0 +1,176 @@
+"""The report for a terminal. Everything goes through `Text`, so that no markup is ever read."""
+
+import io
+import json
+from collections.abc import Callable
+from functools import partial
+
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from adaboost_verify.report import ClauseResult, Finding, Report
+from adaboost_verify.reports import wording
+
+# Later findings mostly follow from these, and get a line each.
+MOST_IN_FULL = 3
+
+_STYLES = {
+    "pass": "green", "warn": "yellow", "fail": "bold red", "known": "magenta",
+    "unobservable": "dim", "inconclusive": "bold yellow",
+}  # fmt: skip
+
+
+def plain_text(report: Report) -> str:
+    return _captured(partial(show, report))
+
+
+def findings_text(findings: list[Finding]) -> str:
+    return _captured(partial(_show_findings, findings))
+
+
+def show(report: Report, console: Console) -> None:
+    """The table first and the verdict last, where a terminal leaves the reader."""
+    console.print(_text(report.target, "bold"))
+    _show_clauses(report, console)
+    _show_conventions(report, console)
+    _show_findings(report.findings, console)
+    _show_ending(report, report.headline, console)
+
+
+def show_replay(report: Report, console: Console) -> None:
+    console.print(_text(report.target, "bold"))
+    _show_findings(report.findings, console)
+    headlines = {"pass": "The saved case now passes.", "fail": "The saved case still fails."}
+    _show_ending(
+        report, headlines.get(report.verdict, "The saved case could not be judged."), console
+    )
+
+
+def _captured(write: Callable[[Console], None]) -> str:
+    buffer = io.StringIO()
+    write(Console(file=buffer, width=100, force_jupyter=False, color_system=None))
+    return buffer.getvalue()
+
+
+def _show_findings(findings: list[Finding], console: Console) -> None:
+    for index, finding in enumerate(findings):
+        console.print()
+        _show_finding(finding, console, in_full=index < MOST_IN_FULL)
+
+
+def _show_ending(report: Report, headline: str, console: Console) -> None:
+    if report.problems or report.notes:
+        console.print()
+    for problem in report.problems:
+        console.print(_labelled("PROBLEM", _STYLES["fail"], problem))
+    for note in report.notes:
+        console.print(_labelled("Note:", "bold", note))
+    console.print()
+    console.print(
+        _labelled(report.verdict.upper(), f"bold {_STYLES[report.verdict]}", headline),
+        soft_wrap=True,
+    )
+
+
+def show_table(reports: list[Report], console: Console) -> None:
+    table = Table(
+        "Target",
+        "Verdict",
+        "Pass",
+        "Warn",
+        "Fail",
+        "Unseen",
+        "First finding",
+        box=None,
+        pad_edge=False,
+    )
+    table.columns[0].overflow = table.columns[-1].overflow = "fold"
+    for report in reports:
+        counts = wording.counts(report)
+        lead = report.findings[0] if report.findings else None
+        remark = (
+            ""
+            if report.verdict == "pass"
+            else " ".join([report.headline, *report.notes[-1:]]).partition("\n")[0]
+        )
+        if lead is not None:
+            remark = f"{lead.clause}: {lead.cause.text if lead.cause else lead.message}"
+        figures = [
+            counts["pass"],
+            counts["warn"],
+            counts["fail"] + counts["known"],
+            counts["unobservable"],
+        ]
+        table.add_row(
+            _text(report.target),
+            Text(report.verdict, _STYLES[report.verdict]),
+            *map(str, figures),
+            _text(remark),
+        )
+    console.print(table)
+
+
+def _show_clauses(report: Report, console: Console) -> None:
+    titles = {"T": "Facts of the theory", "I": "Clauses that bind the implementation"}
+    for kind, title in titles.items():
+        results = [result for result in report.clauses if result.kind == kind]
+        if results:
+            console.print(
+                Text(f"\n{title:<38}{'Status':<13}{'Cases':>6}  Residual ÷ bound", "bold"),
+                soft_wrap=True,
+            )
+            console.print(Text("\n").join(map(_clause_line, results)), soft_wrap=True)
+
+
+def _clause_line(result: ClauseResult) -> Text:
+    last = (
+        result.detail.partition(" A failure")[0]
+        if result.status == "unobservable"
+        else wording.ratio(result)
+    )
+    return Text.assemble(
+        f"  {result.id:<36}",
+        (f"{result.status:<13}", _STYLES[result.status]),
+        f"{result.cases:>6}  {last}",
+    )
+
+
+def _show_conventions(report: Report, console: Console) -> None:
+    stated = report.conventions.stated()
+    if stated:
+        console.print(Text("\nConventions in force", "bold"))
+        lines = [
+            f"{name} = {json.dumps(value)}{'  # declared' if name in report.declared else ''}"
+            for name, value in stated.items()
+        ]
+        console.print(_block("\n".join(["[tool.adaboost-verify]", *lines]), 2), soft_wrap=True)
+
+
+def _show_finding(finding: Finding, console: Console, in_full: bool) -> None:
+    console.print(Text(f"{finding.status.upper()} {finding.clause}", _STYLES[finding.status]))
+    console.print(_indented(_text(finding.message)))
+    for title, text in wording.remarks(finding) if in_full else ():
+        console.print(_indented(_labelled(f"{title}:", "bold", text)))
+    for title, text in wording.exhibits(finding):
+        if not in_full and text != finding.replay:
+            continue
+        console.print(Text(f"  {title}:", "bold"))
+        console.print(_block(text, 4), soft_wrap=True)
+
+
+def _text(text: str, style: str = "") -> Text:
+    return Text(wording.printable(text), style)
+
+
+def _labelled(label: str, style: str, text: str) -> Text:
+    return Text.assemble((label, style), " ", _text(text))
+
+
+def _indented(text: Text) -> RenderableType:
+    return Padding(text, (0, 0, 0, 2), expand=False)
+
+
+def _block(text: str, indent: int) -> Text:
+    return _text("\n".join(" " * indent + line for line in text.splitlines()))

@@ -1,0 +1,59 @@
+"""Reading and writing the versioned JSON files that users keep."""
+
+import re
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from adaboost_spec.arrays import decode, encode
+from adaboost_spec.conventions import Conventions
+from adaboost_spec.trials import Trial
+from adaboost_verify.errors import CannotRun
+
+LARGEST_FILE = 256 << 20
+COUNTEREXAMPLE_VERSION = 1
+
+Stored = TypeVar("Stored")
+
+
+class Counterexample(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A failing trial, with all that it takes to run it again."""
+
+    version: int
+    clause: str
+    # As it was given to `check`. Empty if that was a live Python object.
+    target: str
+    is_command: bool
+    parameters: dict[str, Any]
+    declared: Conventions
+    trial: Trial
+
+
+class _Versioned(msgspec.Struct):
+    version: int
+
+
+def read_stored(path: Path, kind: type[Stored], newest: int, noun: str) -> Stored:
+    try:
+        if path.stat().st_size > LARGEST_FILE:
+            raise CannotRun(f"{path} is over {LARGEST_FILE >> 20} MiB, too large for a {noun}.")
+        text = path.read_text("utf-8-sig").encode()
+        version = decode(text, _Versioned).version
+        if not 1 <= version <= newest:
+            raise CannotRun(
+                f"{path} has format version {version}, and this release reads up to {newest}. Upgrade adaboost-verify."
+            )
+        return decode(text, kind)
+    except OSError as error:
+        raise CannotRun(f"Cannot read the {noun} {path}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise CannotRun(f"The {noun} {path} is not UTF-8. Save it as UTF-8.") from None
+    except msgspec.DecodeError as error:
+        raise CannotRun(f"{path} is not a valid {noun}: {error}") from None
+
+
+def stored_text(value: object) -> str:
+    """Indented JSON, with each list of numbers on one line."""
+    text = msgspec.json.format(encode(value), indent=2).decode()
+    return re.sub(r"\[\n[-+.,\de\s]*\]", lambda match: re.sub(r"\n *", "", match[0]), text) + "\n"
