@@ -70,9 +70,10 @@ def judge(readings: Readings, conventions: Conventions, slack: float) -> Judgeme
         return second
     slack_from = second.violations[0].comparison.round or 1
     third = _best(readings, replace(guarded, lenient=True, slack=slack, slack_from=slack_from))
-    if third.violations:
-        return third
     lead = second.violations[0]
+    if third.violations:
+        is_same = third.violations[0].clause == lead.clause and third.failing_round == second.failing_round
+        return second if is_same and third.violations[0].comparison.what == lead.comparison.what else third
     excuse = f"It is right for some ε within {slack:g} of the true one."
     if lead.clause == "model.probability":
         excuse = "The probabilities still rise with the score."

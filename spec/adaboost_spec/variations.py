@@ -72,7 +72,8 @@ def _in_coding(case: Case, coding: Coding) -> list[Case]:
 
 
 def _in_dtype(case: Case, dtype: Dtype) -> list[Case]:
-    return [replace(case, dtype=dtype)]
+    exact = (case.probes.astype(dtype) == case.probes).all(axis=1)
+    return [replace(case, dtype=dtype, probes=case.probes[exact])]
 
 
 def _weighs(capabilities: Capabilities) -> bool:

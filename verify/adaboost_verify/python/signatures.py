@@ -130,7 +130,7 @@ def arrangements(name: str, slots: list[Slot], settings: dict[Slot, Any]) -> Ite
     if "weights" in roles and roles["weights"].stage != roles["labels"].stage:
         del roles["weights"]
     required = [slot for slot in free if slot.required]
-    counts = [roles["rounds"]] if "rounds" in roles else required or list(filter(_may_count, free))
+    counts = [roles["rounds"]] if "rounds" in roles else required + list(filter(_may_count, free))
     found = False
     for rounds in counts:
         others = [slot for slot in required if slot != rounds]
