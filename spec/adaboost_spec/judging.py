@@ -44,6 +44,8 @@ class Judgement:
 
     # Whether a guard is the excuse.
     guarded: bool = False
+    # A warning from a round before the failure.
+    earlier: "Judgement | None" = None
 
     @property
     def status(self) -> Literal["pass", "warn", "fail"]:
@@ -71,13 +73,16 @@ def judge(readings: Readings, conventions: Conventions, slack: float) -> Judgeme
     slack_from = second.violations[0].comparison.round or 1
     third = _best(readings, replace(guarded, lenient=True, slack=slack, slack_from=slack_from))
     lead = second.violations[0]
-    if third.violations:
-        is_same = third.violations[0].clause == lead.clause and third.failing_round == second.failing_round
-        return second if is_same and third.violations[0].comparison.what == lead.comparison.what else third
     excuse = f"It is right for some ε within {slack:g} of the true one."
     if lead.clause == "model.probability":
         excuse = "The probabilities still rise with the score."
-    return replace(third, violations=[lead], excuse=excuse)
+    warning = replace(third, violations=[lead], excuse=excuse)
+    if not third.violations:
+        return warning
+    if third.failing_round > second.failing_round:
+        return replace(third, earlier=replace(warning, held={}))
+    # The strict reading has the bound to quote.
+    return second if third.violations[0].clause == lead.clause else third
 
 
 def _could_be_harmless(judgement: Judgement, slack: float) -> bool:
@@ -88,7 +93,7 @@ def _could_be_harmless(judgement: Judgement, slack: float) -> bool:
 
 def _explained_by_guard(plain: Judgement, guarded: Judgement, guards: Tolerance) -> Judgement:
     replay = guarded.replay
-    floored = (replay is not None and replay.totals.log_inflation != 0) or not guards.clamp
+    floored = bool(guards.floor) and (not guards.clamp or (replay is not None and replay.floored))
     forgot = floored and replay is not None and not replay.first.floored
     guard = (
         f"weight floor of {guards.floor:.3g}" if floored else f"clamp on ε at {guards.clamp:.3g}"

@@ -78,9 +78,9 @@ def _judge_no_run(
             return Judgement(held={_BOUNDARY_CLAUSES[no_edge[0]]: 0.0})
         if not no_edge and _may_decline(case, conventions):
             return Judgement()
-    clause = "boundary.long-run" if case.rounds > LONG_RUN else "model.rounds"
-    if regimes:
-        clause = _BOUNDARY_CLAUSES[regimes[0]]
+    clause = _BOUNDARY_CLAUSES[regimes[0]] if regimes else "model.rounds"
+    if case.rounds > LONG_RUN:
+        clause = "boundary.long-run"
     verb = "was refused" if isinstance(outcome, Refused) else "failed"
     failure = holds(THE_FIT, False, f"{verb}: {outcome.message}", "a model")
     return Judgement(violations=[Violation(clause, failure)])

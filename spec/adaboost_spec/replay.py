@@ -118,6 +118,11 @@ class Replay:
         return min(step.error.edge for step in self.steps)
 
     @property
+    def floored(self) -> bool:
+        """Whether the floor ever raised a weight."""
+        return self.first.floored or any(step.after and step.after.floored for step in self.steps)
+
+    @property
     def ends_at_extreme(self) -> bool:
         extremes = Regime.ZERO, Regime.TINY, Regime.ONE
         return self.last is None and bool(self.steps) and self.steps[-1].error.regime in extremes

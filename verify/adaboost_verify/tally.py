@@ -36,6 +36,8 @@ class Tally:
         ratios = dict(judgement.held)
         for clause, comparison in judgement.violations:
             ratios[clause] = comparison.ratio
+        for clause, comparison in judgement.earlier.violations if judgement.earlier else ():
+            ratios.setdefault(clause, comparison.ratio)
         self.cases.update(ratios.keys())
         self._keep_worst(ratios)
         if judgement.replay is not None and not judgement.violations:
@@ -75,7 +77,7 @@ def make_report(
 ) -> Report:
     findings = sorted(findings, key=lambda finding: _SEVERITY.index(finding.status))
     clauses = [clause for clause in CLAUSES.values() if job == "check" or clause.kind == "I"]
-    results = [_result(clause, tally, findings) for clause in clauses]
+    results = [_result(clause, tally, findings, job) for clause in clauses]
     observed = {result.id for result in results if result.status != "unobservable"}
     problems = problems + [
         f"{name} is required, but was unobservable." for name in required if name not in observed
@@ -117,11 +119,13 @@ def _own_version() -> str:
     return version("adaboost-verify")
 
 
-def _result(clause: Clause, tally: Tally, findings: list[Finding]) -> ClauseResult:
+def _result(clause: Clause, tally: Tally, findings: list[Finding], job: str) -> ClauseResult:
     cases, worst = tally.cases[clause.id], number(tally.worst.get(clause.id, 0.0))
     about = [finding for finding in findings if clause.id in (finding.clause, *finding.also)]
     status: Status = "pass" if cases else "unobservable"
     detail = "" if cases else f"Needs {clause.observes or 'the check to finish'}."
+    if not cases and job == "audit":
+        detail = "It does not arise in this model, or only `check` can judge it."
     if about:
         own = [
             finding

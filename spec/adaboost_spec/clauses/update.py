@@ -7,7 +7,6 @@ import numpy as np
 
 from adaboost_spec.clause import clause
 from adaboost_spec.comparisons import Comparison, all_equal, equal, holds
-from adaboost_spec.errors import exp
 from adaboost_spec.positions import Position
 from adaboost_spec.replay import Replay
 from adaboost_spec.steps import Step
@@ -76,14 +75,21 @@ def multipliers(replay: Replay) -> Iterator[Comparison]:
     formula=r"\sum_{i \,:\, h(x_i) \ne y_i} w_i' = \frac{\varepsilon e^{\alpha}}{Z} = \tfrac12",
     hypotheses="0 < ε < 1. With a learning rate the error is ε·e^α/Z.",
     proof="The mistakes weighed ε in all, and each is multiplied by 1/(2ε).",
-    observes=LEARNER_WEIGHTS,
+    observes=f"the coefficients, or {LEARNER_WEIGHTS}",
 )
 def half_error(replay: Replay) -> Iterator[Comparison]:
+    what = "the rule's error under the new weights"
     for step, mistakes, _, new, after in _updates(replay):
-        expected = step.error.value * exp(step.expected - step.error.log_normaliser(step.expected))
         bound = float(_weight_bound(new, after, 2 * step.bound).sum())
-        what = "the rule's error under the new weights"
-        yield equal(what, float(new[mistakes].sum()), expected, bound).at(step.number)
+        yield equal(what, float(new[mistakes].sum()), _error_after(step, step.expected), bound).at(step.number)
+    if replay.run.weights is None:
+        # The weights are then those that its coefficient leads to. That error has a slope of at most ½ in α.
+        for step in replay.formula_steps:
+            yield equal(what, _error_after(step, step.taken), _error_after(step, step.expected), step.bound).at(step.number)
+
+
+def _error_after(step: Step, size: float) -> float:
+    return (1 + math.tanh(size - step.error.log_odds / 2)) / 2
 
 
 @clause(

@@ -36,8 +36,8 @@ class Abilities:
         if not self.capabilities.sample_weights or self.usual_rate > 1:
             return ()
         if self.conventions.precision == "float64":
-            return 2.0**-20, 1e-12, 1e-20, 1e-100, 1.5e-300
-        return 2.0**-20, 1e-12, 1e-30
+            return 2.0**-20, 2.0**-40, 2.0**-70, 2.0**-330, 2.0**-994
+        return 2.0**-20, 2.0**-40, 2.0**-100
 
     def fitted(self, case: Case) -> Case:
         """The case at the rate in force, with enough copies of its rows for the learner to split."""

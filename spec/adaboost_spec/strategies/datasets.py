@@ -1,6 +1,7 @@
 """Data sets for an implementation's own learner.
 
-Feature values are exact in float32 and more than 1e-3 apart, except in `extreme_floats`.
+Feature values are exact in float32 and more than 1e-3 apart, except in `extreme_floats`. Sample
+weights have short significands too, since a library may take them only as float32.
 """
 
 import numpy as np
@@ -159,7 +160,7 @@ def mixed_points(counts: list[int], rounds: int) -> Case:
 def tiny_error(weight: float, rounds: int, rows: int = 1) -> Case:
     """The first column is wrong only on rows of this weight."""
     agreements = [[1, 1], [1, -1], [1, 1]] + [[-1, 1]] * rows
-    return mirrored(agreements, rounds, [1, 1, 1] + [3 * weight] * rows)
+    return mirrored(agreements, rounds, [1, 1, 1] + [weight] * rows)
 
 
 def small_edge(edge: float, rounds: int) -> Case:

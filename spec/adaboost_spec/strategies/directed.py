@@ -52,6 +52,7 @@ def _ordinary(abilities: Abilities) -> Named:
     at_rate = replace(datasets.line("-+", 1), learning_rate=abilities.usual_rate)
     yield "line", datasets.line("-+-", 3)
     yield "line", datasets.line("+--++-+", 4)
+    yield "equal errors", datasets.line("---++---", 3)
     yield "one rule", datasets.line("+-+++----", 1)
     yield "one rule", datasets.line("+++--+-", 1)
     for pattern in ("-+++-+++", "+++-+++-", "+---+---", "---+---+"):
@@ -142,14 +143,14 @@ def _steered(abilities: Abilities) -> Named:
         yield "scripted", scripted(0, 200, ["lightest", "perfect"], None, other_rate)
     if abilities.capabilities.sample_weights:
         yield "scripted", scripted(0, 7, ["good"] * 4, [2, 0, 1, 3, 1, 0, 2], rate)
-        yield "scripted", scripted(0, 4, ["lightest", "perfect"], [1, 1, 1, 3e-4], rate)
+        yield "scripted", scripted(0, 4, ["lightest", "perfect"], [1, 1, 1, 2.0**-12], rate)
 
 
 def _near_boundaries(abilities: Abilities) -> Named:
     for weight in abilities.tiny_weights:
         yield "tiny error", datasets.tiny_error(weight, 2)
     if abilities.capabilities.sample_weights:
-        for edge in (4e-3, 1e-4, 1e-7):
+        for edge in (2.0**-8, 2.0**-13, 2.0**-23):
             yield "small edge", datasets.small_edge(edge, 1)
     else:
         yield "small edge", datasets.mirrored(np.resize([1, -1], 501), 1)
@@ -176,6 +177,8 @@ def _varied(abilities: Abilities) -> Iterator[Trial]:
 
 def _large(abilities: Abilities) -> Named:
     yield "many rows", _many_rows(MANY_ROWS)
+    # For an implementation that goes on after a perfect rule. It costs the others nothing.
+    yield "many rounds", datasets.line("-+", 400)
     if abilities.capabilities.scripted_rules:
         yield "many rounds", forgetting(LONG_ROUNDS, [], abilities.usual_rate)
     else:

@@ -64,7 +64,9 @@ def trials(draw: st.DrawFn, abilities: Abilities) -> Trial:
         case = replace(draw(FAMILIES[family]), learning_rate=rate)
         weights = draw(_weights(abilities, case.rows, extreme=rate <= 1 and case.rounds <= 8))
         case = replace(case, sample_weights=weights)
-    variation = None if family == "scripted" else draw(_variations(abilities))
+    # Scaling or adding extreme weights would round them.
+    is_plain = case.script is None and case.initial_weights.min() > 1e-6
+    variation = draw(_variations(abilities)) if is_plain else None
     return Trial(family, abilities.fitted(replace(case, seed=draw(_seeds))), variation)
 
 
@@ -86,7 +88,7 @@ def _weights(draw: st.DrawFn, abilities: Abilities, rows: int, extreme: bool) ->
     if not abilities.capabilities.sample_weights or draw(st.integers(0, 2)) < 2:
         return None
     weights = np.random.default_rng(draw(_seeds)).integers(1, 13, rows) / 4
-    special = [0.0, 100.0] + [100 * tiny for tiny in abilities.tiny_weights if extreme]
+    special = [0.0, 64.0] + [128 * tiny for tiny in abilities.tiny_weights if extreme]
     # The first row keeps its weight, so that the sum is positive.
     for row in draw(st.lists(st.integers(1, rows - 1), max_size=2)):
         weights[row] = draw(st.sampled_from(special))

@@ -28,6 +28,8 @@ from adaboost_verify.tally import Tally
 # Later kinds of failure mostly follow from the first few, so they keep the input that found them.
 MOST_SHRUNK = 4
 
+_DEGENERATE = ("constant feature", "one class", "opposite labels", "probe", "separable", "xor")
+
 
 @dataclass
 class Failures:
@@ -38,6 +40,8 @@ class Failures:
     def add(self, result: Result) -> None:
         if result.judgement.violations:
             self._keep(_finding(result))
+        if result.judgement.earlier is not None:
+            self._keep(finding_of(result.judgement.earlier, result.trial))
 
     def merge(self, other: "Failures") -> None:
         for finding in other.smallest.values():
@@ -71,8 +75,10 @@ def _finding(result: Result) -> Finding:
     return finding_of(result.judgement, result.trial, output=output)
 
 
-def _size(finding: Finding) -> int:
-    return 0 if finding.witness is None else size(finding.witness)
+def _size(finding: Finding) -> tuple[bool, int]:
+    """Degenerate data makes the smallest witness, but a misleading one for an ordinary fault."""
+    assert finding.witness is not None
+    return finding.witness.family in _DEGENERATE, size(finding.witness)
 
 
 def _rank(finding: Finding) -> tuple[bool, int, bool, bool]:
@@ -81,14 +87,17 @@ def _rank(finding: Finding) -> tuple[bool, int, bool, bool]:
     is_varied = finding.witness is not None and finding.witness.variation is not None
     is_early_step = finding.round is not None and LATER_ROUND not in finding.circumstances
     is_boundary = finding.clause.startswith("boundary.")
-    return finding.status == "warn", len(special) + is_varied, is_boundary, not is_early_step
+    is_odd = finding.witness is not None and finding.witness.family == "one class"
+    return finding.status == "warn", len(special) + is_varied + is_odd, is_boundary, not is_early_step
 
 
 def _absorb(finding: Finding, others: list[Finding]) -> bool:
     """If the finding is one of the others over again, note on that one what else it broke."""
     for index, other in enumerate(others):
-        if known.covers(other, finding):
-            also = tuple(dict.fromkeys(other.also + finding.also))
+        # A varied run that fails as a plain one does says nothing about the variation.
+        plain = msgspec.structs.replace(finding, clause=other.clause, what=finding.what.partition(", ")[2])
+        if known.covers(other, finding) or (finding.what.startswith("with ") and known.covers(other, plain)):
+            also = tuple(name for name in dict.fromkeys((*other.also, finding.clause, *finding.also)) if name != other.clause)
             others[index] = msgspec.structs.replace(other, also=also)
             return True
     return False

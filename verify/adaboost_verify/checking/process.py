@@ -37,7 +37,7 @@ class Process:
             start_new_session=True,
         )
         self._memory_limit = memory_limit
-        self._next_weighing = 0.0
+        self._next_weighing = self._next_census = 0.0
         self._family: set[psutil.Process] = set()
         self._output = b""
         self._closed = False
@@ -121,7 +121,10 @@ class Process:
     def _check_memory(self) -> None:
         if time.monotonic() < self._next_weighing:
             return
-        self._find_family()
+        # Listing descendants reads every process on the machine, so it is done more seldom.
+        if time.monotonic() >= self._next_census:
+            self._find_family()
+            self._next_census = time.monotonic() + 10 * _POLL_SECONDS
         used = 0
         for member in self._family:
             with suppress(psutil.Error):

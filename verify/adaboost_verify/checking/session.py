@@ -21,6 +21,7 @@ START_SECONDS = 60.0
 MOST_DEATHS_IN_A_ROW = 5
 # Rows × features × rounds. A larger case may be slow on correct code, so it is no proof of a hang.
 SMALL_CASE = 10_000
+LONG_RUN = 100
 
 _PYTHON_ENVIRONMENT = {
     "MPLBACKEND": "Agg",
@@ -68,7 +69,7 @@ class Session:
         self._deadline = time.monotonic() + limits.total_seconds
         self._trial_seconds = limits.fit_seconds
         self._deaths_in_a_row = 0
-        self._slowest = 0.0
+        self._slowest = self._round_seconds = 0.0
         self._has_hung = False
         self._is_loaded = False
         self._hello: Hello | None = None
@@ -88,16 +89,18 @@ class Session:
 
     def fit(self, case: Case) -> Outcome:
         process = self._ready()
-        is_small = case.features.size * case.rounds <= SMALL_CASE
+        is_small = case.features.size * case.rounds <= SMALL_CASE and case.rounds <= LONG_RUN
         started = time.monotonic()
         try:
             process.send(encode(case))
-            outcome: Outcome = read_reply(process.receive(self._patience(is_small)), Outcome)
+            outcome: Outcome = read_reply(process.receive(self._patience(case, is_small)), Outcome)
         except Died as death:
             self._end()
             return self._after_death(death, process.output, is_small)
         self._deaths_in_a_row = 0
-        self._slowest = max(self._slowest, time.monotonic() - started if is_small else 0)
+        seconds = time.monotonic() - started
+        self._slowest = max(self._slowest, seconds if is_small else 0)
+        self._round_seconds = max(self._round_seconds, seconds / case.rounds if case.rounds >= 8 else 0)
         if isinstance(outcome, Crashed):
             return Crashed(outcome.message[:300], (outcome.output or process.output)[-2000:])
         return Refused(outcome.message[:300]) if isinstance(outcome, Refused) else outcome
@@ -115,8 +118,9 @@ class Session:
         assert self._process is not None
         return self._process
 
-    def _patience(self, is_small: bool) -> float:
-        seconds = self.limits.fit_seconds
+    def _patience(self, case: Case, is_small: bool) -> float:
+        # A long run gets the time that its rounds would take at the pace of the short ones.
+        seconds = max(self.limits.fit_seconds, 0 if is_small else 4 * self._round_seconds * case.rounds)
         if self._has_hung:
             # The verdict is in. Waiting in full for every further hang would add nothing to it.
             seconds = min(seconds, max(1.0, 20 * self._slowest) * (1 if is_small else 3))

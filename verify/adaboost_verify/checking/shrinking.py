@@ -76,7 +76,9 @@ def _fewer_rows(result: Result, _: float) -> Iterator[Case]:
     every_other = first | np.isin(np.arange(case.rows), by_group[::2])
     masks = [first, every_other, *(kept[group] for kept in _without_chunks(group.max() + 1))]
     for mask in masks + list(_without_chunks(case.rows) if case.rows <= 12 else ()):
-        if not mask.all() and len(np.unique(case.labels[mask])) == 2:
+        # Both classes stay, and so does something to split on, lest the failure change its nature.
+        keeps_split = len(np.unique(inputs[mask], axis=0)) > 1 or len(np.unique(inputs, axis=0)) == 1
+        if not mask.all() and len(np.unique(case.labels[mask])) == 2 and keeps_split:
             yield with_rows(case, np.flatnonzero(mask))
 
 
@@ -84,7 +86,8 @@ def _fewer_features(result: Result, _: float) -> Iterator[Case]:
     case = result.trial.case
     probes = case.points[case.rows :]
     for kept in _without_chunks(case.features.shape[1]):
-        yield replace(case, features=case.features[:, kept], probes=probes[:, kept])
+        if np.ptp(case.features[:, kept], axis=0).any():
+            yield replace(case, features=case.features[:, kept], probes=probes[:, kept])
 
 
 def _fewer_rules(result: Result, _: float) -> Iterator[Case]:

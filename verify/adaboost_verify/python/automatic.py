@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
+import adaboost_reference
+from adaboost_spec.strategies.datasets import sensitive
 from adaboost_spec.cases import CLASSES, Case, Coding, coded
 from adaboost_spec.conventions import Conventions
 from adaboost_spec.protocol import Capabilities
@@ -18,7 +20,7 @@ from adaboost_verify.adapter import Adapter, Refusal
 from adaboost_verify.errors import CannotRun
 from adaboost_verify.python import discovery, signatures, state
 from adaboost_verify.python.learners import Injected, Log
-from adaboost_verify.python.reading import Layout, read_run
+from adaboost_verify.python.reading import MOST_STAGES, Layout, read_run
 from adaboost_verify.python.signatures import FIT_METHODS, Role, Slot
 
 
@@ -61,7 +63,7 @@ class Automatic(Adapter):
         """Fit a few easy cases, to see how it is called and what it shows."""
         if len(self._arrangements) > 1:
             self._find_round_count()
-        self._coding = max(("-1/+1", "0/1"), key=self._accuracy)
+        self._coding = self._usual_coding()
         case = discovery.sample_case()
         try:
             fits = [
@@ -147,23 +149,33 @@ class Automatic(Adapter):
         with suppress(Exception, SystemExit):
             model, coding = self._fitted(case)[0], case.coding or self._coding
             run = read_run(
-                model, discovery.find_methods(model, case, coding), case.features, coding, 99
-            )
+                model, discovery.find_methods(model, case, coding), case.points, coding, MOST_STAGES + 1)
             return run.predictions if run.scores is None else run.scores
         return None
 
-    def _accuracy(self, coding: Coding) -> float:
-        case = replace(discovery.sample_case(rounds=2), coding=coding)
-        found = self._predictions(case)
-        is_usable = found is not None and found.shape == case.labels.shape
-        return float(np.mean(found * case.labels > 0)) if found is not None and is_usable else -1.0
+    def _usual_coding(self) -> Coding:
+        """±1, unless it fails on those labels, or only comes out right on 0 and 1."""
+        case = replace(sensitive(0, 6, 8), learning_rate=self._rate)
+        model = adaboost_reference.fit(case.features, case.labels, case.rounds, learning_rate=self._rate)
+        right = model.predict(case.points)
+
+        def agreement(coding: Coding) -> float:
+            found = self._predictions(replace(case, coding=coding))
+            return 0.0 if found is None or found.shape != right.shape else float(np.mean(found * right > 0))
+
+        usual = agreement("-1/+1")
+        if usual == 1:
+            return "-1/+1"
+        other = agreement("0/1")
+        # Code that only ever says one class agrees on about half of the points.
+        return "0/1" if other == 1 or usual < 0.7 < other else "-1/+1"
 
     def _find_round_count(self) -> None:
         """Of several parameters that might be it, the one that changes the model."""
-        case = replace(discovery.sample_case(), features=np.arange(134.0)[:, None] % 67 // 7)
-        case = replace(case, labels=np.where(case.features[:, 0] % 4 < 2, 1.0, -1.0))
-        for self._arrangement in self._arrangements:
-            short, long = (self._predictions(replace(case, rounds=rounds)) for rounds in (1, 30))
+        case = sensitive(0, 6, 8)
+        for arrangement in self._arrangements:
+            self._arrangement = arrangement
+            short, long = (self._predictions(replace(case, rounds=rounds)) for rounds in (1, case.rounds))
             if short is not None and long is not None and not np.array_equal(short, long):
                 return
         raise signatures.unrecognised(

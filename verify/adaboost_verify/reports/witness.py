@@ -1,5 +1,6 @@
 """A failing input as plain text."""
 
+import math
 from collections import Counter
 
 import numpy as np
@@ -34,6 +35,9 @@ def listed(values: np.ndarray) -> str:
 
 
 def _number(value: float) -> str:
+    significand, exponent = math.frexp(value)
+    if significand == 0.5 and exponent < -8:
+        return f"2^{exponent - 1}"
     return repr(value).removesuffix(".0")
 
 
