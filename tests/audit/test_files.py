@@ -1,0 +1,258 @@
+"""Model and data files as people save them: the same result, or a message with the cause."""
+
+import copy
+import csv
+import os
+import pickle
+import unicodedata
+from pathlib import Path
+
+import duckdb
+import joblib
+import numpy as np
+import pandas as pd
+import pytest
+import skops.io
+from sklearn.compose import make_column_selector, make_column_transformer
+from sklearn.ensemble import AdaBoostClassifier
+from sklearn.feature_selection import SelectKBest
+from sklearn.impute import SimpleImputer
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
+
+from adaboost_verify.auditing import data_files, inputs
+from adaboost_verify.auditing.sources import from_files, from_objects
+from adaboost_verify.errors import CannotRun
+
+GENERATOR = np.random.default_rng(0)
+X = pd.DataFrame(GENERATOR.normal(size=(40, 3)), columns=["size", "âge", "mean, cm"])
+Y = np.where(X["size"] + X["âge"] ** 2 > 0.7, "sí", 'no, "never"')
+WEIGHTS = GENERATOR.random(40) ** 9
+TABLE = X.assign(label=Y, weight=WEIGHTS)
+CSV = TABLE.to_csv(index=False, lineterminator="\n")
+MODEL = AdaBoostClassifier(n_estimators=3, random_state=0).fit(X, Y, WEIGHTS)
+
+
+class LeavesAMark:
+    def __reduce__(self):
+        return os.mkdir, ("unpickled",)
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    joblib.dump(MODEL, "model.joblib")
+    Path("train.csv").write_text(CSV, "utf-8")
+
+
+def read(model="model.joblib", data="train.csv", label="label", weight="weight", pickles=True):
+    return from_files(Path(model), Path(data), label, weight, pickles)[0]
+
+
+def assert_same(trained, model=MODEL, features=X, labels=Y, weights=WEIGHTS):
+    expected, _ = from_objects(model, features, labels, weights)
+    assert np.array_equal(trained.labels, expected.labels)
+    assert np.array_equal(trained.sample_weights, expected.sample_weights)
+    assert np.array_equal(trained.run.scores, expected.run.scores)
+
+
+def to_parquet(table, path):
+    with duckdb.connect() as database:
+        database.register("frame", table.astype({"label": object}))
+        database.execute(f"COPY frame TO '{path}' (FORMAT parquet)")
+
+
+SAME = {
+    "clean": CSV,
+    "byte-order mark": "\ufeff" + CSV,
+    "Windows line ends": CSV.replace("\n", "\r\n"),
+    "mixed line ends": CSV.replace("\n", "\r\n", 5),
+    "blank lines": CSV.replace("\n", "\n\n  \n", 3),
+    "rows of separators": CSV + ",,,,\n,,,,\n",
+    "trailing separator": CSV.replace("\n", ",\n"),
+    "decomposed accents": unicodedata.normalize("NFD", CSV),
+    "semicolons": TABLE.to_csv(index=False, sep=";"),
+    "tabs": TABLE.to_csv(index=False, sep="\t"),
+    "all quoted": TABLE.to_csv(index=False, quoting=csv.QUOTE_ALL),
+    "index column": TABLE.to_csv(),
+    "other order": TABLE.iloc[:, ::-1].assign(note="#1").to_csv(index=False),
+    "case and spaces": TABLE.rename(columns=lambda name: f" {name.upper()} ").to_csv(index=False),
+}
+REFUSED = {
+    "is empty": "",
+    "no data rows": CSV.splitlines()[0],
+    "first line must be the header": "Exported today\n" + CSV,
+    "Line: 42": CSV + "1,2\n",
+    "no column 'size'": TABLE.drop(columns="size").to_csv(index=False),
+    "could each be 'size'": TABLE[["size", *TABLE]].to_csv(index=False),
+    "decimal point": TABLE.to_csv(index=False, sep=";", decimal=","),
+    "row 41 of column 'âge' is empty": CSV + "1,n/a,3,sí,1\n",
+    "row 41 of column 'âge' is '#DIV/0!'": CSV + "1,#DIV/0!,3,sí,1\n",
+    "row 41 is 'maybe'": CSV + "1,2,3,maybe,1\n",
+    "row 41 of the sample weights": CSV + "1,2,3,sí,\n",
+    "git lfs pull": "version https://git-lfs.github.com/spec/v1\n",
+}
+
+
+@pytest.mark.parametrize("variant", SAME)
+def test_text_that_gives_the_same_result(variant):
+    Path("train.csv").write_bytes(SAME[variant].encode())
+    assert_same(read())
+
+
+@pytest.mark.parametrize("message", REFUSED)
+def test_text_that_is_refused(message):
+    Path("train.csv").write_bytes(REFUSED[message].encode())
+    with pytest.raises(CannotRun, match=message):
+        read()
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_another_encoding_is_named(encoding):
+    Path("train.csv").write_text(CSV, encoding)
+    with pytest.raises(CannotRun, match="not UTF-8"):
+        read()
+
+
+def test_floats_come_back_exactly():
+    values = GENERATOR.random(2000) * 10.0 ** GENERATOR.integers(-320, 308, 2000)
+    pd.DataFrame({"x": values, "y": 0}).to_csv("floats.csv", index=False)
+    data = data_files.read(Path("floats.csv"), "y", None, None, False)
+    assert np.array_equal(data.features["x"], values)
+
+
+def test_parquet_whose_name_looks_like_a_pattern():
+    to_parquet(TABLE, "train[1].PARQUET")
+    to_parquet(TABLE[:5], "train1.PARQUET")
+    assert_same(read(data="train[1].PARQUET"))
+
+
+@pytest.mark.parametrize("features", [{"X": X.to_numpy()}, dict(X.items())])
+def test_npz_with_a_matrix_or_with_columns(features):
+    np.savez("train.npz", label=Y, weight=WEIGHTS, **features)
+    assert_same(read(data="train.npz"))
+
+
+@pytest.mark.parametrize("classes", [("no", "yes"), (False, True), (0, 1), ("01", "02")])
+def test_labels_match_whatever_their_type(classes):
+    labels = np.array(classes)[(Y == "sí").astype(int)]
+    model = AdaBoostClassifier(n_estimators=3).fit(X, labels)
+    joblib.dump(model, "model.joblib")
+    TABLE.assign(label=labels).to_csv("train.csv", index=False)
+    assert_same(read(), model, labels=labels)
+
+
+def test_a_model_without_names_takes_columns_by_position():
+    model = AdaBoostClassifier(n_estimators=3).fit(X.to_numpy(), Y)
+    joblib.dump(model, "model.joblib")
+    assert_same(read(), model)
+    with pytest.raises(CannotRun, match="takes 3 feature columns, but the data has 4"):
+        read(weight=None)
+
+
+@pytest.mark.parametrize("data", ["train.csv", "train.parquet"])
+def test_a_pipeline_with_text_and_gaps_in_skops(data):
+    kind = pd.Series(np.where(X["size"] > 0, " up", "down"), dtype=object).mask(X.index == 5)
+    features = X.assign(kind=kind, tall=X["âge"] > 1, gaps=X["size"].mask(X.index == 2))
+    columns = make_column_transformer(
+        (OneHotEncoder(), ["kind", "tall"]),
+        (SimpleImputer(), make_column_selector(dtype_include=np.number)),
+    )
+    pipeline = make_pipeline(columns, SelectKBest(k=7), AdaBoostClassifier(n_estimators=3))
+    skops.io.dump(pipeline.fit(features, Y), "model.skops")
+    table = features.assign(label=Y, weight=WEIGHTS)
+    table.to_csv("train.csv", index=False)
+    to_parquet(table, "train.parquet")
+    assert_same(read("model.skops", data, pickles=False), pipeline, features)
+
+
+def test_skops_trusts_no_other_function():
+    skops.io.dump(make_pipeline(FunctionTransformer(copy.copy), MODEL), "model.skops")
+    with pytest.raises(CannotRun, match=r"refers to 'copy\.copy'"):
+        read("model.skops")
+
+
+@pytest.mark.parametrize("array", ["children_left", "feature"])
+def test_a_damaged_tree_is_refused_before_it_runs(array):
+    model = copy.deepcopy(MODEL)
+    getattr(model.estimators_[1].tree_, array)[0] = 99
+    skops.io.dump(model, "model.skops")
+    with pytest.raises(CannotRun, match="points outside"):
+        read("model.skops")
+
+
+@pytest.mark.parametrize("name", ["a.pkl", "a.joblib", "a.skops", "a.json", "a.xml"])
+def test_nothing_is_unpickled_unasked(command, name):
+    Path(name).write_bytes(pickle.dumps(LeavesAMark()))
+    result, _ = command(name, "--data", "train.csv", "--label", "label")
+    assert result.exit_code == 2 and "--allow-pickle" in result.output
+    assert not Path("unpickled").exists()
+
+
+def test_nor_is_anything_in_an_npz_file():
+    np.savez("objects.npz", label=np.array([LeavesAMark()]))
+    Path("renamed.npz").write_bytes(pickle.dumps(LeavesAMark()))
+    for name in ("objects.npz", "renamed.npz"):
+        with pytest.raises(CannotRun, match="Cannot read"):
+            data_files.read(Path(name), "label", None, None, allow_pickle=False)
+    assert not Path("unpickled").exists()
+
+
+def test_the_command_takes_weights_and_a_compressed_joblib_file(command):
+    joblib.dump(MODEL, "model.joblib", compress=3)
+    arguments = ["model.joblib", "--allow-pickle", "--data", "train.csv", "--label", "label"]
+    assert command(*arguments, "--weight", "weight")[0].exit_code == 0
+    assert command(*arguments)[0].exit_code == 1
+
+
+@pytest.mark.parametrize("name", ["model.xml", "model.yml", "model.json"])
+def test_an_opencv_model_is_recognised(name):
+    cv2 = pytest.importorskip("cv2")
+    labels = (Y == "sí").astype(np.int32)
+    boost = cv2.ml.Boost_create()
+    boost.setBoostType(cv2.ml.BOOST_DISCRETE)
+    boost.setWeakCount(2)
+    boost.train(X.to_numpy(np.float32), cv2.ml.ROW_SAMPLE, labels)
+    boost.save(name)
+    X.assign(label=labels).to_csv("train.csv", index=False)
+    assert read(name, weight=None, pickles=False).name.startswith("OpenCV")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"model": "absent"}, "model file absent does not exist"),
+        ({"model": "train.csv"}, "as a pickle or joblib file"),
+        ({"model": "broken.npz"}, "as a skops file"),
+        ({"data": "."}, "not a regular file"),
+        ({"data": "broken.npz"}, "numpy.savez"),
+        ({"data": "broken.parquet"}, "as Parquet"),
+        ({"data": "broken.xlsx"}, "Cannot read .xlsx"),
+        ({"label": None}, "--label"),
+        ({"weight": "label"}, "two different columns"),
+    ],
+)
+def test_a_wrong_argument_is_named(arguments, message):
+    for suffix in ("npz", "parquet", "xlsx"):
+        Path(f"broken.{suffix}").write_bytes(b"PK, cut short")
+    with pytest.raises(CannotRun, match=message):
+        read(**arguments)
+
+
+def test_the_size_limits(monkeypatch):
+    to_parquet(TABLE, "train.parquet")
+    monkeypatch.setattr(data_files, "MOST_CELLS", 199)
+    with pytest.raises(CannotRun, match="200 cells"):
+        read(data="train.parquet")
+    np.savez_compressed("train.npz", label=np.zeros(100_000))
+    monkeypatch.setattr(inputs, "LARGEST_FILE", 100_000)
+    os.truncate("train.csv", 100_001)
+    for name in ("train.csv", "train.npz"):
+        with pytest.raises(CannotRun, match="the limit is"):
+            read(data=name)
+
+
+def test_a_missing_extra_gives_the_install_command(monkeypatch):
+    monkeypatch.setattr(inputs, "find_spec", lambda module: None)
+    with pytest.raises(CannotRun, match=r"pip install .*\[audit\]"):
+        read()

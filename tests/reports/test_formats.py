@@ -1,0 +1,181 @@
+"""Each format says what the report says, and a user's text stays text in all of them."""
+
+import base64
+import csv
+import io
+import os
+import re
+import subprocess
+import sys
+from html import unescape
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from markdown_it import MarkdownIt
+from msgspec.structs import replace
+
+from adaboost_spec.cases import Case
+from adaboost_spec.clauses import CLAUSES
+from adaboost_spec.conventions import Conventions
+from adaboost_spec.trials import Trial
+from adaboost_verify.errors import CannotRun
+from adaboost_verify.report import Cause, ClauseResult, Curves, Finding, MarginCurve, Report
+from adaboost_verify.reports import html, junit, markdown, table
+
+MARKUP = (
+    "</title></pre><script>document.body.id='ran'</script><img src=x onerror=\"this.id='ran'\">"
+    " ]]> &amp; **bold** [link](x) ![picture](x) `code` a|b ~~gone~~ $x$ {{ 7 * 7 }}"
+)
+CONTROLS = "\x00\x1b[31m\udc80\uffff\u202e"
+CASE = Case(np.array([[0.0], [1.0]]), np.array([-1.0, 1.0]), 2, np.empty((0, 1)))
+FALLING = np.array([0.5, 0.25, 0.0])
+MARGINS = [MarginCurve(3, FALLING[::-1], FALLING[::-1], np.array([0.5, 1, np.inf]))]
+
+
+def sample(text="plain", **changes):
+    """A report with every status, and `text` wherever a user's own words can appear."""
+    finding = Finding(
+        clause="step.coefficient",
+        status="fail",
+        what=text,
+        got="NaN",
+        expected=0.5,
+        message=f"Round 2: {text}",
+        cause=Cause("wrong-log", text),
+        witness=Trial("tiny", CASE),
+        output=f"```\n{text}\n````",
+        replay=text,
+        reason=text,
+    )
+    report = Report(
+        version=1,
+        job="check",
+        target=text,
+        verdict="fail",
+        headline=text,
+        findings=[finding],
+        problems=[],
+        notes=[text],
+        clauses=[
+            ClauseResult("step.coefficient", "I", "fail", 3, "Infinity", text),
+            ClauseResult("step.error", "I", "pass", 3, 0.25),
+            ClauseResult("step.convex", "T", "pass", 3, 0.25),
+            ClauseResult("boundary.near", "I", "warn", 1, 2.0, text),
+            ClauseResult("boundary.zero", "I", "known", 1, 2.0, text),
+            ClauseResult("model.score", "I", "unobservable", 0, 0.0, text),
+        ],
+        conventions=Conventions(coefficient_scale=2),
+        declared=[],
+        strict=False,
+        seed=0,
+        effort="quick",
+        versions={"library": text},
+        inputs={"model": "0" * 64},
+        seconds=1.5,
+        curves=Curves(text, *[FALLING] * 4, np.array([0, np.nan, np.inf]), MARGINS),
+    )
+    return replace(report, **changes)
+
+
+UNLOADED = sample(verdict="inconclusive", findings=[], clauses=[], curves=None)
+
+
+def cases_with(outcome, *reports):
+    root = ElementTree.fromstring(junit.render(list(reports)).encode())
+    names = [case.get("name") for case in root.iterfind(f".//testcase[{outcome}]")]
+    assert root.get({"failure": "failures"}.get(outcome, outcome)) == str(len(names))
+    return names
+
+
+def test_junit_fails_and_skips_the_right_cases():
+    assert cases_with("failure", sample()) == ["step.coefficient"]
+    assert cases_with("failure", sample(strict=True)) == ["step.coefficient", "boundary.near"]
+    assert cases_with("skipped", sample()) == ["boundary.zero", "model.score"]
+
+
+def test_junit_is_never_green_for_a_job_that_failed():
+    stale = sample(clauses=[], problems=["stale"])
+    assert cases_with("failure", UNLOADED, stale) == ["verdict", "problem 1"]
+
+
+def test_junit_keeps_text_as_text():
+    root = ElementTree.fromstring(junit.render([sample(MARKUP + CONTROLS)]).encode())
+    assert root[0].get("name") == MARKUP + r"\x00\x1b[31m\udc80\uffff\u202e"
+    assert "x = [0]  y = -1" in root.findtext(".//failure")
+
+
+@pytest.mark.parametrize("text", [MARKUP, "# a", "- a", "1. a", "---", "a\n\n> b", "a\\"])
+def test_markdown_keeps_text_as_text(text):
+    def page(text):
+        source = markdown.render([sample(text, problems=[text]), UNLOADED])
+        return MarkdownIt().enable(["table", "strikethrough"]).render(source)
+
+    assert re.findall("<[^>]*>", page(text)) == re.findall("<[^>]*>", page("plain"))
+    assert f"<p>{' '.join(text.split())}</p>" in unescape(page(text))
+
+
+def test_markdown_leads_with_the_verdict():
+    assert markdown.render([sample()]).startswith("## ❌ Fail: plain\n")
+
+
+def rows(*reports):
+    return list(csv.DictReader(io.StringIO(table.render_csv(list(reports)))))
+
+
+def test_the_table_has_a_row_for_each_target():
+    first, second = rows(sample(MARKUP), UNLOADED)
+    assert list(first.values()) == [MARKUP, "fail", *"11111", "step.coefficient", MARKUP, MARKUP]
+    assert list(second.values()) == ["plain", "inconclusive", *"00000", "", "", "plain"]
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+a", "-a", "@a", "\t=a", "\r\n=a", "007", "1-2", "1e5"])
+def test_cells_stay_text_in_a_spreadsheet(text):
+    (row,) = rows(sample(text))
+    assert row["target"] == row["likely cause"] == row["headline"] == f"'{text.strip()}"
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_the_page_has_the_verdict_then_findings_then_plots():
+    page = unescape(html.render(sample()))
+    parts = ["<h1>Fail", "Round 2", CLAUSES["step.coefficient"].statement, "y = -1", "<figure"]
+    places = [page.index(part) for part in parts]
+    assert places == sorted(places)
+    sources = re.findall(r'(?:src|href)="([^"]*)"', page)
+    assert len(sources) == 4
+    for source in sources:
+        svg = base64.b64decode(source.removeprefix("data:image/svg+xml;base64,"), validate=True)
+        assert ElementTree.fromstring(svg).tag.endswith("svg")
+
+
+def test_a_page_without_curves_or_clauses():
+    page = html.render(UNLOADED)
+    assert "<h1>Inconclusive" in page and "<figure" not in page
+
+
+def test_a_missing_extra_gives_the_install_command(monkeypatch):
+    monkeypatch.setitem(sys.modules, "jinja2", None)
+    with pytest.raises(CannotRun, match=r"\[html\]"):
+        html.render(UNLOADED)
+
+
+def test_markup_stays_text_in_chromium(tool, tmp_path):
+    chromium = tool("chromium", "chromium-browser", "google-chrome")
+    page = html.render(sample(MARKUP + CONTROLS, problems=[MARKUP]))
+    # Without the page's security policy, so that the escaping is tested alone.
+    page, removed = re.subn('<meta http-equiv="Content-Security-Policy"[^>]*>', "", page)
+    probe = """<script>onload = () => {
+        const drawn = [...document.images].filter(image => image.naturalWidth > 0).length;
+        document.documentElement.textContent = [
+            document.querySelectorAll("#ran").length, document.scripts.length,
+            document.images.length, drawn, document.getElementById("target").textContent,
+        ].join(" ");
+    }</script>"""
+    path = tmp_path / "report.html"
+    path.write_text(page + probe, "utf-8")
+    options = ["--headless", "--dump-dom", f"--user-data-dir={tmp_path / 'profile'}"]
+    options += ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
+    options += ["--no-sandbox"] if os.name == "posix" and os.geteuid() == 0 else []
+    shown = subprocess.check_output([chromium, *options, path.as_uri()], text=True, timeout=120)
+    assert removed == 1
+    assert f">0 1 4 4 {MARKUP}" in unescape(shown)
