@@ -69,9 +69,8 @@ def compare_rules(first: Fraction, second: Fraction, *, signed: bool) -> int:
     if first == second:
         return 0
     # The squared losses are at most 1, and are fractions over d², where d is the product of the
-    # denominators. Unequal losses thus differ by 1/(2d²) or more, and 4^bits < 10^(2·bits/3).
-    bits = (first.denominator * second.denominator).bit_length()
-    return order(losses, enough_digits=2 * bits // 3 + 2)
+    # denominators. Unequal losses thus differ by 1/(2d²) or more: one digit a bit of d is enough.
+    return order(losses, enough_digits=(first.denominator * second.denominator).bit_length())
 
 
 def best_rules(errors: Sequence[Fraction], *, signed: bool) -> list[int]:

@@ -59,7 +59,7 @@ def test_ragged_rows_are_refused():
         exact.stumps([[0, 1], [2]])
 
 
-@pytest.mark.parametrize("chance", fractions("0 2/7 1"), ids=str)
+@pytest.mark.parametrize("chance", fractions("0 3/10 1"), ids=str)
 @pytest.mark.parametrize("least", fractions("-2 0 1 5/2 5 6"), ids=str)
 def test_the_binomial_tail_counts_every_outcome(chance, least):
     counts = map(sum, itertools.product([0, 1], repeat=5))

@@ -2,6 +2,7 @@ from fractions import Fraction
 
 import pytest
 
+from adaboost_oracles import search
 from adaboost_oracles.precision import context, real, resolution
 from adaboost_oracles.search import best_rules, compare_rules, line_search, logistic_step
 
@@ -26,6 +27,12 @@ def test_the_search_finds_the_closed_form(error, digits):
 @pytest.mark.parametrize("error", ERRORS, ids=float)
 def test_the_logistic_search_finds_half_the_log_odds(error):
     assert abs(logistic_step(error) - FINE.log(odds(error)) / 2) < resolution()
+
+
+@pytest.mark.parametrize("count", range(65, 257, 8))
+def test_the_logistic_search_converges_from_anywhere_in_its_bracket(count):
+    for error in Fraction(count, 2**26), 1 - Fraction(count, 2**26):
+        assert abs(logistic_step(error) - FINE.log(odds(error)) / 2) < resolution()
 
 
 @pytest.mark.parametrize("error", [HALF, HALF + TINY, Fraction(3, 4), Fraction(1)], ids=float)
@@ -70,3 +77,23 @@ def test_every_best_rule_is_found():
     assert best_rules(errors, signed=True) == [1, 2, 4]
     assert best_rules(errors[1:], signed=False) == [0, 3]
     assert best_rules(errors[2:4], signed=False) == [0, 1]
+
+
+def test_rules_are_told_apart_when_their_edges_nearly_match():
+    # The losses differ by 1e-630, far less than either denominator alone would suggest.
+    better, worse = (Fraction(count, 2 * count + 1) for count in (10**210, 10**210 + 1))
+    assert compare_rules(better, worse, signed=False) == -1
+
+
+def test_the_bracket_is_the_last_integer_with_the_property():
+    for last in range(-40, 40):
+        assert search._last(last.__ge__) == last
+
+
+@pytest.mark.parametrize(
+    ("function", "errors"),
+    [(line_search, [HALF]), (compare_rules, [HALF, HALF]), (best_rules, [[HALF]])],
+)
+def test_the_kind_of_step_must_be_named(function, errors):
+    with pytest.raises(TypeError):
+        function(*errors, True)

@@ -77,7 +77,7 @@ def test_a_floor_of_zero_leaves_the_lightest_row_alone():
     assert precise.measure([True, False]) == before
 
 
-@pytest.mark.parametrize("initial", [[], [0, 0], [1, -0.5], [1, math.inf], [1, math.nan]])
+@pytest.mark.parametrize("initial", [[], [0, 0], [1, -0.5], [1, float("inf")], [1, math.nan]])
 def test_bad_initial_weights_are_refused(initial):
     with pytest.raises(ValueError, match="initial weights must"):
         PreciseWeights(initial)
@@ -103,3 +103,14 @@ def test_a_step_that_is_not_finite_is_refused(step):
 def test_a_floor_that_is_no_share_is_refused(floor):
     with pytest.raises(ValueError, match="floor must"):
         PreciseWeights([1]).raise_to(floor)
+
+
+@pytest.mark.parametrize("step", [-0.3, -1, -5])
+def test_a_floor_sees_the_weights_as_they_are_after_some_steps(step):
+    precise = PreciseWeights([1, 1, 1])
+    for _ in range(10):
+        precise.reweight([True, True, False], step)
+        precise.reweight([False, True, False], -step)
+    precise.raise_to(0.25)
+    log_odds = precise.measure([True, False, False]).log_odds
+    assert log_odds == float(FINE.log(8 / (2 + FINE.exp(20 * FINE.mpf(step)))))

@@ -8,6 +8,7 @@ import adaboost_reference as reference
 from adaboost_oracles import exact
 from adaboost_oracles.search import line_search
 from adaboost_oracles.weights import PreciseWeights
+from adaboost_reference import boosting
 
 U = 2.0**-53
 
@@ -128,7 +129,30 @@ def test_a_step_past_the_floats_ends_the_fit(scripted):
     assert (fit(712).stopped, fit(712).rounds) == ("overflow", ())
 
 
-@pytest.mark.parametrize("rate", [2, 3, 1000, 1e308])
+def test_steps_that_grow_without_limit_end_the_fit(scripted):
+    # At rate 2 the lightest row becomes the heaviest, and the steps grow like Fibonacci numbers.
+    model, _ = scripted([[1, 0, 0], [0, 1, 0], [0, 0, 1]] * 40, [1, 5, 9], learning_rate=2)
+    assert model.stopped == "overflow"
+    assert 2**51 < coefficients(model)[-1] <= 2**52
+
+
+def test_the_limits_themselves_are_allowed(scripted, monkeypatch):
+    logs = reference.log_distribution(np.array([1.0, 4.0]))
+    step = reference.best_step(*logs, signed=True)
+    monkeypatch.setattr(boosting, "LARGEST_STEP", step)
+    monkeypatch.setattr(boosting, "LARGEST_LOG", reference.log_normaliser(*logs, step))
+    monkeypatch.setattr(boosting, "_rounding", lambda rows: 0)
+    assert scripted([[1, 0]], [1, 4])[0].stopped == "all rounds"
+    assert scripted([[1, 0]], [1, 1])[0].stopped == "error 1/2"
+
+
+def test_rounding_takes_no_error_past_one(scripted):
+    for weights in np.random.default_rng(0).random((20, 7)):
+        model, _ = scripted([[1] * 7], weights, above_half="zero")
+        assert model.rounds[0].error == 1
+
+
+@pytest.mark.parametrize("rate", [3, 1000, 1e308])
 def test_a_diverging_run_holds_no_infinity(scripted, rate):
     model, shown = scripted([[1, 0, 0], [0, 1, 0], [1, 1, 0]] * 40, [1, 5, 9], learning_rate=rate)
     assert np.isfinite([round[1:] for round in model.rounds]).all()

@@ -94,3 +94,8 @@ def test_a_unanimous_vote_has_a_margin_of_exactly_one():
     for coefficient in coefficients:
         score += coefficient
     assert reference.margin(np.array([score]), np.ones(1), coefficients) == 1
+
+
+def test_the_kind_of_step_must_be_named():
+    with pytest.raises(TypeError):
+        reference.best_step(-1, -2, True)

@@ -19,7 +19,7 @@ BAD = [
     ({"X": [[0], [2**53], [2**53 + 1]]}, "X must not hold integers that float64 would round"),
     ({"X": [[0], [1], [-(2**60) - 1]]}, "X must not hold integers that float64 would round"),
     ({"y": [0, 1, 0]}, r"y must hold only -1 and \+1, not 0"),
-    ({"y": [1, 2, 1]}, r"y must hold only -1 and \+1, not 2"),
+    ({"y": [1, 2, 3]}, r"y must hold only -1 and \+1, not 2"),
     ({"y": ["no", "yes", "no"]}, "y must be"),
     ({"y": [1, -1]}, "y must have the shape"),
     ({"y": [[1], [-1], [1]]}, "y must have the shape"),
@@ -30,7 +30,7 @@ BAD = [
     *[({"rounds": value}, "rounds must be") for value in (-1, 2.5, "3", None)],
     *[
         ({"learning_rate": value}, "learning_rate must be")
-        for value in (0, -0.5, math.inf, math.nan, "1")
+        for value in (0, -0.5, float("inf"), math.nan, "1")
     ],
     ({"above_half": "flip"}, "above_half must be"),
     ({"learner": "stumps"}, "learner must be"),
@@ -51,7 +51,7 @@ def test_bad_input_is_refused_by_name(change, message):
 def test_rows_of_another_width_are_refused(method, columns):
     ask = getattr(reference.fit(np.eye(2, 300), [1, -1], 0), method)
     ask(np.zeros((1, 300)))
-    with pytest.raises(ValueError, match="X must have 300 columns"):
+    with pytest.raises(ValueError, match=f"X must have 300 columns, as in the fit, not {columns}"):
         ask(np.zeros((1, columns)))
 
 

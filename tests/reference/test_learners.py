@@ -78,3 +78,8 @@ def test_the_dictionary_learner_picks_by_weight():
 def test_an_empty_dictionary_is_refused():
     with pytest.raises(ValueError, match="rules must hold at least one"):
         DictionaryLearner([])
+
+
+def test_a_constant_feature_is_not_cut_even_when_no_rule_has_an_edge():
+    X = np.zeros((2, 1))
+    assert StumpLearner(X)(X, np.array([1, -1]), np.ones(2)).threshold == -math.inf
