@@ -81,11 +81,15 @@ def half_error(replay: Replay) -> Iterator[Comparison]:
     what = "the rule's error under the new weights"
     for step, mistakes, _, new, after in _updates(replay):
         bound = float(_weight_bound(new, after, 2 * step.bound).sum())
-        yield equal(what, float(new[mistakes].sum()), _error_after(step, step.expected), bound).at(step.number)
+        yield equal(what, float(new[mistakes].sum()), _error_after(step, step.expected), bound).at(
+            step.number
+        )
     if replay.run.weights is None:
         # The weights are then those that its coefficient leads to. That error has a slope of at most ½ in α.
         for step in replay.formula_steps:
-            yield equal(what, _error_after(step, step.taken), _error_after(step, step.expected), step.bound).at(step.number)
+            yield equal(
+                what, _error_after(step, step.taken), _error_after(step, step.expected), step.bound
+            ).at(step.number)
 
 
 def _error_after(step: Step, size: float) -> float:

@@ -88,16 +88,29 @@ def _rank(finding: Finding) -> tuple[bool, int, bool, bool]:
     is_early_step = finding.round is not None and LATER_ROUND not in finding.circumstances
     is_boundary = finding.clause.startswith("boundary.")
     is_odd = finding.witness is not None and finding.witness.family == "one class"
-    return finding.status == "warn", len(special) + is_varied + is_odd, is_boundary, not is_early_step
+    return (
+        finding.status == "warn",
+        len(special) + is_varied + is_odd,
+        is_boundary,
+        not is_early_step,
+    )
 
 
 def _absorb(finding: Finding, others: list[Finding]) -> bool:
     """If the finding is one of the others over again, note on that one what else it broke."""
     for index, other in enumerate(others):
         # A varied run that fails as a plain one does says nothing about the variation.
-        plain = msgspec.structs.replace(finding, clause=other.clause, what=finding.what.partition(", ")[2])
-        if known.covers(other, finding) or (finding.what.startswith("with ") and known.covers(other, plain)):
-            also = tuple(name for name in dict.fromkeys((*other.also, finding.clause, *finding.also)) if name != other.clause)
+        plain = msgspec.structs.replace(
+            finding, clause=other.clause, what=finding.what.partition(", ")[2]
+        )
+        if known.covers(other, finding) or (
+            finding.what.startswith("with ") and known.covers(other, plain)
+        ):
+            also = tuple(
+                name
+                for name in dict.fromkeys((*other.also, finding.clause, *finding.also))
+                if name != other.clause
+            )
             others[index] = msgspec.structs.replace(other, also=also)
             return True
     return False

@@ -100,7 +100,9 @@ class Session:
         self._deaths_in_a_row = 0
         seconds = time.monotonic() - started
         self._slowest = max(self._slowest, seconds if is_small else 0)
-        self._round_seconds = max(self._round_seconds, seconds / case.rounds if case.rounds >= 8 else 0)
+        self._round_seconds = max(
+            self._round_seconds, seconds / case.rounds if case.rounds >= 8 else 0
+        )
         if isinstance(outcome, Crashed):
             return Crashed(outcome.message[:300], (outcome.output or process.output)[-2000:])
         return Refused(outcome.message[:300]) if isinstance(outcome, Refused) else outcome
@@ -120,7 +122,9 @@ class Session:
 
     def _patience(self, case: Case, is_small: bool) -> float:
         # A long run gets the time that its rounds would take at the pace of the short ones.
-        seconds = max(self.limits.fit_seconds, 0 if is_small else 4 * self._round_seconds * case.rounds)
+        seconds = max(
+            self.limits.fit_seconds, 0 if is_small else 4 * self._round_seconds * case.rounds
+        )
         if self._has_hung:
             # The verdict is in. Waiting in full for every further hang would add nothing to it.
             seconds = min(seconds, max(1.0, 20 * self._slowest) * (1 if is_small else 3))

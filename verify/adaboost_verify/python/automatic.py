@@ -10,11 +10,11 @@ import numpy as np
 from msgspec.structs import replace
 
 import adaboost_reference
-from adaboost_spec.strategies.datasets import sensitive
 from adaboost_spec.cases import CLASSES, Case, Coding, coded
 from adaboost_spec.conventions import Conventions
 from adaboost_spec.protocol import Capabilities
 from adaboost_spec.runs import Run
+from adaboost_spec.strategies.datasets import sensitive
 from adaboost_spec.strategies.scripts import scripted
 from adaboost_verify.adapter import Adapter, Refusal
 from adaboost_verify.errors import CannotRun
@@ -149,19 +149,30 @@ class Automatic(Adapter):
         with suppress(Exception, SystemExit):
             model, coding = self._fitted(case)[0], case.coding or self._coding
             run = read_run(
-                model, discovery.find_methods(model, case, coding), case.points, coding, MOST_STAGES + 1)
+                model,
+                discovery.find_methods(model, case, coding),
+                case.points,
+                coding,
+                MOST_STAGES + 1,
+            )
             return run.predictions if run.scores is None else run.scores
         return None
 
     def _usual_coding(self) -> Coding:
         """±1, unless it fails on those labels, or only comes out right on 0 and 1."""
         case = replace(sensitive(0, 6, 8), learning_rate=self._rate)
-        model = adaboost_reference.fit(case.features, case.labels, case.rounds, learning_rate=self._rate)
+        model = adaboost_reference.fit(
+            case.features, case.labels, case.rounds, learning_rate=self._rate
+        )
         right = model.predict(case.points)
 
         def agreement(coding: Coding) -> float:
             found = self._predictions(replace(case, coding=coding))
-            return 0.0 if found is None or found.shape != right.shape else float(np.mean(found * right > 0))
+            return (
+                0.0
+                if found is None or found.shape != right.shape
+                else float(np.mean(found * right > 0))
+            )
 
         usual = agreement("-1/+1")
         if usual == 1:
@@ -175,7 +186,9 @@ class Automatic(Adapter):
         case = sensitive(0, 6, 8)
         for arrangement in self._arrangements:
             self._arrangement = arrangement
-            short, long = (self._predictions(replace(case, rounds=rounds)) for rounds in (1, case.rounds))
+            short, long = (
+                self._predictions(replace(case, rounds=rounds)) for rounds in (1, case.rounds)
+            )
             if short is not None and long is not None and not np.array_equal(short, long):
                 return
         raise signatures.unrecognised(

@@ -40,7 +40,9 @@ def find_methods(model: Any, case: Case, coding: Coding) -> Layout:
     method = getattr(model, name)
     layout = Layout(row_by_row=_needs_single_rows(method, case.features))
     values = outputs(method, case.features, layout.row_by_row)
-    is_score = values.dtype.kind == "f" and (np.isfinite(values) & ~np.isin(values, (-1, 0, 1))).any()
+    is_score = (
+        values.dtype.kind == "f" and (np.isfinite(values) & ~np.isin(values, (-1, 0, 1))).any()
+    )
     layout.methods["scores" if is_score else "predictions"] = name
     for part, names in _OPTIONAL_METHODS.items():
         found = method_name(model, names)

@@ -27,24 +27,24 @@ def _importable(*modules: str) -> Callable[[], bool]:
     return lambda: all(find_spec(module) for module in modules)
 
 
-def _class_path() -> list[str]:
+def class_path() -> str:
     """The user's jars come first, and so take the place of Debian's."""
-    return [*filter(None, os.environ.get("CLASSPATH", "").split(os.pathsep)), *_DEBIAN_JARS]
+    return os.pathsep.join(filter(None, [os.environ.get("CLASSPATH"), *_DEBIAN_JARS]))
 
 
-def _has_weka() -> bool:
+def has_java(*libraries: str) -> bool:
+    """Whether there is a JDK, and a jar named after each library on the class path."""
     # Java reads a final * as every jar in that folder.
-    entries = map(Path, _class_path())
+    entries = map(Path, class_path().split(os.pathsep))
     names = [jar.name for entry in entries if entry.name for jar in entry.parent.glob(entry.name)]
-    has_jars = all(any(library in name for name in names) for library in ("weka", "gson"))
-    # Running a source file takes a JDK.
+    has_jars = all(any(library in name for name in names) for library in libraries)
     return has_jars and all(map(shutil.which, ("java", "javac")))
 
 
-def _weka_command() -> list[str]:
+def java_command(source: Path) -> list[str]:
+    """Compile a source file in memory and run it."""
     quick_start = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
-    class_path = os.pathsep.join(_class_path())
-    return ["java", *quick_start, "-cp", class_path, str(_HERE / "WekaTarget.java")]
+    return ["java", *quick_start, "-cp", class_path(), str(source)]
 
 
 def _has_r(package: str) -> bool:
@@ -98,8 +98,8 @@ BUILT_IN = {
         "Weka 3.6's AdaBoostM1",
         "apt-get install default-jdk-headless weka libgoogle-gson-java, "
         "or put the jars of Weka 3.6 and Gson in CLASSPATH",
-        _has_weka,
-        _weka_command,
+        lambda: has_java("weka", "gson"),
+        lambda: java_command(_HERE / "WekaTarget.java"),
     ),
     "r-ada": _r_package("ada"),
     "r-adabag": _r_package("adabag"),

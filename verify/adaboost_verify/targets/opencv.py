@@ -10,7 +10,7 @@ from adaboost_spec.cases import CLASSES, Case, Coding, coded
 from adaboost_spec.conventions import Conventions
 from adaboost_spec.protocol import Capabilities
 from adaboost_spec.runs import Run
-from adaboost_verify.adapter import Adapter
+from adaboost_verify.adapter import Adapter, Refusal
 from adaboost_verify.auditing.opencv_model import CONVENTIONS, NAME, SavedBoost
 from adaboost_verify.errors import CannotRun
 
@@ -57,6 +57,8 @@ class OpenCV(Adapter):
 def _training_data(case: Case, coding: Coding) -> Any:
     """OpenCV takes no other dtypes than these."""
     weights = case.sample_weights
+    if weights is not None and weights[weights > 0].min() < np.finfo(np.float32).tiny:
+        raise Refusal("OpenCV takes sample weights as float32, which cannot hold these.")
     return cv2.ml.TrainData.create(
         case.features.astype(np.float32),
         cv2.ml.ROW_SAMPLE,

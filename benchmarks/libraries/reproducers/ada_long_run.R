@@ -1,0 +1,5 @@
+library(ada)
+stump <- rpart.control(maxdepth = 1, cp = -1, minsplit = 0, xval = 0)
+model <- try(ada(data.frame(x = 0:1), c(-1, 1), iter = 163, nu = 1, bag.frac = 1, control = stump))
+cat("gives:", if (inherits(model, "ada")) "a model" else attr(model, "condition")$message, "\n")
+cat("right: a model\n")

@@ -1,0 +1,6 @@
+library(adabag)
+data <- data.frame(x = c(0, 0, 0, 1, 1, 1), y = factor(c(0, 0, 1, 0, 1, 1)))
+stump <- rpart.control(maxdepth = 1, cp = -1, minsplit = 0, xval = 0)
+model <- boosting(y ~ x, data, boos = FALSE, mfinal = 2, coeflearn = "Freund", control = stump)
+cat(sprintf("gives: coefficient %.3f in round 2\n", model$weights[2]))
+cat("right: coefficient 0.000 in round 2\n")

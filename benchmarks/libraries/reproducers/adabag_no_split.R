@@ -1,0 +1,5 @@
+library(adabag)
+data <- data.frame(x = c(0, 0, 0), y = factor(c(0, 1, 1)))
+model <- try(boosting(y ~ x, data, boos = FALSE, mfinal = 1, control = rpart.control()))
+cat("gives:", if (inherits(model, "boosting")) "a model" else attr(model, "condition")$message, "\n")
+cat("right: a model\n")
