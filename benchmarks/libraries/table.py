@@ -1,10 +1,13 @@
-"""Check every library, confirm each finding on the library alone, and write docs/libraries.md."""
+"""Check every library, and confirm each finding on the library alone.
+
+Writes docs/libraries.md, and the short table in README.md.
+"""
 
 import os
 import platform
+import re
 from collections import defaultdict
 from collections.abc import Iterable
-from pathlib import Path
 from string import Template
 
 import click
@@ -15,45 +18,49 @@ from adaboost_spec.conventions import Conventions
 from adaboost_verify.checking.options import EFFORTS, EffortName
 from adaboost_verify.errors import CannotRun
 from adaboost_verify.report import Finding, Report
+from adaboost_verify.reports.files import write_whole
 from adaboost_verify.reports.witness import describe
 from adaboost_verify.targets import BUILT_IN
 
 LIBRARIES = [name for name in BUILT_IN if name != "reference"]
 PAGE = FOLDER.parents[1] / "docs" / "libraries.md"
+README = FOLDER.parents[1] / "README.md"
+README_TABLE = re.compile(r"(?<=<!-- libraries -->\n).*?(?=<!-- /libraries -->)", re.DOTALL)
 WORST_FIRST = ["fail", "warn", "pass", "unobservable"]
-LANGUAGES = {".py": "python", ".java": "java", ".R": "r"}
+# Not "python", which marks the snippets of the docs that run with no optional library.
+LANGUAGES = {".py": "py", ".java": "java", ".R": "r"}
 # The longest cases take the R packages far more than the usual limit for one fit.
 FIT_SECONDS = 120
 
-Reports = dict[str, list[Report]]
+Reports = dict[str, Report]
 Found = dict[Cause, list[tuple[str, Finding]]]
 
 
 @click.command(help=__doc__)
 @click.option("--effort", type=click.Choice(list(EFFORTS)), default="standard", show_default=True)
-@click.option("--seeds", type=click.IntRange(1), default=3, show_default=True)
-@click.option("--output", type=click.Path(dir_okay=False, path_type=Path), default=PAGE)
-def main(effort: EffortName, seeds: int, output: Path) -> None:
+@click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
+def main(effort: EffortName, seed: int) -> None:
     try:
-        reports = {name: [run(name, effort, seed) for seed in range(seeds)] for name in LIBRARIES}
-        output.write_text(page(reports), encoding="utf-8")
+        reports = {name: run(name, effort, seed) for name in LIBRARIES}
+        write_whole(PAGE, page(reports))
+        write_whole(README, with_short_table(README.read_text("utf-8"), reports))
     except (CannotRun, Unconfirmed) as error:
         raise click.ClickException(str(error)) from None
 
 
 def run(name: str, effort: EffortName, seed: int) -> Report:
     report = adaboost_verify.check(name, effort=effort, seed=seed, timeout=FIT_SECONDS)
-    click.echo(f"{name}, seed {seed}, {report.seconds:.0f} s: {report.headline}", err=True)
+    click.echo(f"{name}, {report.seconds:.0f} s: {report.headline}", err=True)
     # Stop now, and not after the slow libraries, if a finding is unconfirmed.
-    by_cause({name: [report]})
+    by_cause({name: report})
     return report
 
 
 def page(reports: Reports) -> str:
-    found, some = by_cause(reports), next(iter(reports.values()))
+    found, any_report = by_cause(reports), next(iter(reports.values()))
     return Template((FOLDER / "page.md").read_text("utf-8")).substitute(
-        effort=some[0].effort,
-        seeds=", ".join(str(report.seed) for report in some),
+        effort=any_report.effort,
+        seed=any_report.seed,
         machine=f"{platform.system()} {platform.machine()} with {os.cpu_count()} cores",
         families=family_table(reports),
         summary=summary_table(found),
@@ -62,12 +69,40 @@ def page(reports: Reports) -> str:
     )
 
 
+def with_short_table(readme: str, reports: Reports) -> str:
+    rows = [
+        [code([name]), library(report), *(titles(name, report, each) for each in ("fail", "warn"))]
+        for name, report in reports.items()
+    ]
+    short = table(["Target", "Library", "Fails", "Warns"], rows)
+    text, count = README_TABLE.subn(lambda _: f"{short}\n", readme)
+    if count != 1:
+        raise CannotRun("The README needs the lines <!-- libraries --> and <!-- /libraries -->.")
+    return text
+
+
+def titles(name: str, report: Report, status: str) -> str:
+    """The causes of one library's findings with this status. Bugs are in bold."""
+    found = by_cause({name: report})
+    causes = [cause for cause, findings in found.items() if worst_finding(findings) == status]
+    marked = [f"**{cause.title}**" if cause.kind == "bug" else cause.title for cause in causes]
+    return "<br>".join(marked) or "–"
+
+
 def by_cause(reports: Reports) -> Found:
     found: Found = defaultdict(list)
-    for name, runs in reports.items():
-        for finding in (finding for report in runs for finding in report.findings):
+    for name, report in reports.items():
+        for finding in report.findings:
             found[cause_of(name, finding)].append((name, finding))
     return {cause: found[cause] for cause in CAUSES if cause in found}
+
+
+def worst(statuses: Iterable[str]) -> str:
+    return min(statuses, key=WORST_FIRST.index)
+
+
+def worst_finding(findings: list[tuple[str, Finding]]) -> str:
+    return worst(finding.status for _, finding in findings)
 
 
 def table(header: list[str], rows: Iterable[list[str]]) -> str:
@@ -78,59 +113,60 @@ def code(names: Iterable[str]) -> str:
     return ", ".join(f"`{name}`" for name in dict.fromkeys(names))
 
 
+def library(report: Report) -> str:
+    """The name and version, which follow the target's name in a report."""
+    return report.target.split(": ", 1)[-1]
+
+
 def family_table(reports: Reports) -> str:
     rows = []
-    for name, runs in reports.items():
-        families = statuses_by_family(runs)
-        seconds = sum(report.seconds for report in runs) / len(runs)
+    for name, report in reports.items():
+        families = statuses_by_family(report)
         cells = map(family_cell, families.values())
-        rows.append([code([name]), runs[0].target, *cells, f"{seconds:.0f} s"])
+        rows.append([code([name]), library(report), *cells, f"{report.seconds:.0f} s"])
     return table(["Target", "Library", *families, "Time"], rows)
 
 
-def statuses_by_family(runs: list[Report]) -> dict[str, list[str]]:
-    """The worst status, over the seeds, of each clause that binds an implementation."""
+def statuses_by_family(report: Report) -> dict[str, list[str]]:
+    """Of the clauses that bind an implementation."""
     families = defaultdict(list)
-    for result in runs[0].clauses:
+    for result in report.clauses:
         if result.kind == "I":
-            worst = min((run.clause(result.id).status for run in runs), key=WORST_FIRST.index)
-            families[result.id.partition(".")[0]].append(worst)
+            families[result.id.partition(".")[0]].append(result.status)
     return families
 
 
 def family_cell(statuses: list[str]) -> str:
-    worst = min(statuses, key=WORST_FIRST.index)
-    if worst == "unobservable":
+    status = worst(statuses)
+    if status == "unobservable":
         return "–"
-    word = "**fail**" if worst == "fail" else worst
+    word = "**fail**" if status == "fail" else status
     return f"{word} {statuses.count('pass')}/{len(statuses) - statuses.count('unobservable')}"
 
 
 def summary_table(found: Found) -> str:
-    rows = []
-    for cause, findings in found.items():
-        status = min((finding.status for _, finding in findings), key=WORST_FIRST.index)
-        rows.append([code(name for name, _ in findings), cause.title, status, cause.kind])
+    rows = [
+        [code(name for name, _ in findings), cause.title, worst_finding(findings), cause.kind]
+        for cause, findings in found.items()
+    ]
     return table(["Target", "Finding", "Status", "Kind"], rows)
 
 
 def convention_table(reports: Reports) -> str:
     rows = [
-        [code([field]), *(convention_cell(field, runs) for runs in reports.values())]
+        [code([field]), *(convention_cell(field, report) for report in reports.values())]
         for field in Conventions.__struct_fields__
     ]
     return table(["Convention", *reports], [row for row in rows if any(row[1:])])
 
 
-def convention_cell(field: str, runs: list[Report]) -> str:
-    values = (getattr(report.conventions, field) for report in runs)
-    texts = {
-        f"{value:.3g}" if isinstance(value, float) else str(value).replace("False", "false")
-        for value in values
-        if value is not None
-    }
-    text = " or ".join(sorted(texts))
-    return f"*{text}*" if text and field not in runs[0].declared else text
+def convention_cell(field: str, report: Report) -> str:
+    value = getattr(report.conventions, field)
+    if value is None:
+        return ""
+    text = f"{value:.3g}" if isinstance(value, float) else str(value)
+    text = text.lower() if isinstance(value, bool) else text
+    return text if field in report.declared else f"*{text}*"
 
 
 def section(cause: Cause, findings: list[tuple[str, Finding]]) -> str:
