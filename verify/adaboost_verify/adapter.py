@@ -6,6 +6,7 @@ from adaboost_spec.cases import Case
 from adaboost_spec.conventions import Conventions
 from adaboost_spec.protocol import Capabilities
 from adaboost_spec.runs import Run
+from adaboost_verify.errors import CannotRun
 
 TEMPLATE = """\
 from adaboost_verify import Adapter, Case, Run
@@ -35,3 +36,8 @@ class Adapter(ABC):
     @abstractmethod
     def fit(self, case: Case) -> Run:
         """Report what the implementation did, and repair nothing."""
+
+
+def unrecognised(trouble: str) -> CannotRun:
+    """The error for code of a shape that cannot be checked as it stands."""
+    return CannotRun(f"{trouble} Fill in this adapter, and check that instead:\n\n{TEMPLATE}")

@@ -5,13 +5,15 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from adaboost_spec.cases import Case, Coding
 from adaboost_spec.strategies.datasets import mirrored
 from adaboost_verify.python import series
-from adaboost_verify.python.reading import Layout, Part, outputs, read_part, rule_outputs
+from adaboost_verify.python.containers import Container
+from adaboost_verify.python.reading import Feed, Layout, Part, method_of, read_part, rule_outputs
 from adaboost_verify.python.series import Series
-from adaboost_verify.python.signatures import PREDICT_METHODS, method_name, parameters_of
+from adaboost_verify.python.signatures import PREDICT_METHODS, method_name, required_names
 
 COLUMNS = 3
 ROUNDS = 7
@@ -24,48 +26,50 @@ _OPTIONAL_METHODS: dict[Part, tuple[str, ...]] = {
 }
 
 
-def sample_case(rounds: int = ROUNDS) -> Case:
-    """Three columns that cannot separate the classes, so that rules repeat and no boundary is met."""
+def sample_case(rate: float) -> Case:
+    """Three columns that cannot separate the classes, so rules repeat and no boundary is met."""
     agreements = [[-1, 1, 1], [-1, 1, -1], [-1, -1, 1], [1, 1, 1], [1, -1, -1], [1, 1, -1]]
-    return mirrored(np.repeat(agreements, [17, 14, 19, 9, 2, 6], axis=0), rounds)
+    case = mirrored(np.repeat(agreements, [17, 14, 19, 9, 2, 6], axis=0), ROUNDS)
+    return replace(case, learning_rate=rate)
 
 
-def predict_name(model: Any) -> str | None:
-    return method_name(model, (*PREDICT_METHODS, "__call__"))
-
-
-def find_methods(model: Any, case: Case, coding: Coding) -> Layout:
+def find_predict(model: Any, container: Container, case: Case) -> Layout:
     """Raises whatever `predict` does, if it works neither on a table nor on a row."""
-    name = predict_name(model) or "predict"
+    name = method_name(model, PREDICT_METHODS) or "predict"
     method = getattr(model, name)
-    layout = Layout(row_by_row=_needs_single_rows(method, case.features))
-    values = outputs(method, case.features, layout.row_by_row)
-    is_score = (
-        values.dtype.kind == "f" and (np.isfinite(values) & ~np.isin(values, (-1, 0, 1))).any()
-    )
-    layout.methods["scores" if is_score else "predictions"] = name
+    feed = _feed_of(method, [container], case.points) or Feed(container)
+    values = feed.outputs(method, case.points)
+    is_real = values.dtype.kind == "f"
+    is_score = is_real and (np.isfinite(values) & ~np.isin(values, (-1, 0, 1))).any()
+    return Layout({"scores" if is_score else "predictions": name}, feed)
+
+
+def find_other_methods(layout: Layout, model: Any, case: Case, coding: Coding) -> None:
     for part, names in _OPTIONAL_METHODS.items():
         found = method_name(model, names)
-        if found and _offers(getattr(model, found), part, layout, case, coding):
+        if found and _offers(getattr(model, found), part, layout.feed, case, coding):
             layout.methods[part] = found
-    return layout
 
 
-def _needs_single_rows(method: Any, features: np.ndarray) -> bool:
-    with suppress(Exception):
-        result = method(features)
-        if np.size(result[0] if isinstance(result, tuple) else result) == len(features):
-            return False
-    with suppress(Exception):
-        return np.size(method(features[0])) == 1
-    return False
+def _feed_of(method: Any, containers: list[Container], points: np.ndarray) -> Feed | None:
+    for container in containers:
+        with suppress(Exception):
+            values = Feed(container).outputs(method, points)
+            # Given a table, code that is meant for a row may well answer with one number.
+            if values.shape == (len(points),) and len(set(values.tolist())) > 1:
+                return Feed(container)
+        with suppress(Exception):
+            values = Feed(container, row_by_row=True).outputs(method, points)
+            if values.shape == (len(points),) and len(set(values.tolist())) > 1:
+                return Feed(container, row_by_row=True)
+    return None
 
 
-def _offers(method: Any, part: Part, layout: Layout, case: Case, coding: Coding) -> bool:
-    if sum(each.default is each.empty for each in parameters_of(method)) > 1:
+def _offers(method: Any, part: Part, feed: Feed, case: Case, coding: Coding) -> bool:
+    if len(required_names(method)) > 1:
         return False
     try:
-        values = read_part(method, part, layout.row_by_row, case.features, coding)
+        values = read_part(method, part, feed, case.points, coding)
     except (NotImplementedError, AttributeError, TypeError):
         return False
     except Exception:
@@ -76,39 +80,45 @@ def _offers(method: Any, part: Part, layout: Layout, case: Case, coding: Coding)
 
 
 def find_series(layout: Layout, fits: list[tuple[Any, Case]], coding: Coding, rate: float) -> None:
-    """Fill in the layout's series, from a fit of the sample case and one with its classes swapped."""
+    """Fill in the layout's series, from a fit of the sample case and one with swapped classes."""
     model, case = fits[0]
     found = dict(series.all_series(model, longest=case.rows // 2))
     numbers = {place: values for place, values in found.items() if series.are_numbers(values)}
     errors = [min(each, 1 - each) for each in (case.features != case.labels[:, None]).mean(axis=0)]
     layout.coefficients = _coefficients(numbers, errors, rate)
     coefficients = numbers[layout.coefficients] if layout.coefficients else []
-    rules = [place for place, values in found.items() if series.are_rules(values)]
-    if _has_totals(coefficients, [found[place] for place in rules], min(errors), rate):
+    rules = {place: values for place, values in found.items() if series.are_rules(values)}
+    if _has_totals(coefficients, list(rules.values()), min(errors), rate):
         layout.coefficients = None
         return
-    for place in rules:
+    for place, values in rules.items():
+        containers = [layout.feed.container, Container()]
+        feed = _feed_of(method_of(values[0]), containers, case.features) or layout.feed
         with suppress(Exception):
-            row_by_row = _needs_single_rows(
-                getattr(found[place][0], "predict", found[place][0]), case.features
-            )
-            if all(_are_the_rules(place, layout, row_by_row, *fit, coding) for fit in fits):
-                layout.rules, layout.rules_row_by_row = place, row_by_row
+            if all(_are_the_rules(place, layout, feed, *fit, coding) for fit in fits):
+                layout.rules, layout.rule_feed = place, feed
                 break
     for place, values in numbers.items():
-        # A curve of the training error is a count of rows in every round.
-        counts = np.array(values, float) * case.rows
-        is_curve = place.attribute != "estimator_errors_" and np.allclose(counts, counts.round())
-        if place.is_named(series.ERROR_NAMES) and not is_curve:
+        if _are_the_errors(place, values, errors, case.rows):
             layout.errors = place
         if place.is_named(series.NORMALISER_NAMES) and 0 < max(values, default=0) <= 1.1:
             layout.normalisers = place
 
 
+def _are_the_errors(place: Series, values: list[Any], errors: list[float], rows: int) -> bool:
+    """Only scikit-learn's name is sure. Others also go to curves of training error or loss."""
+    if place.attribute == "estimator_errors_":
+        return True
+    counts = np.array(values, float) * rows
+    is_curve = np.allclose(counts, counts.round())
+    starts_right = series.starts_near(values, errors + [1 - each for each in errors])
+    return place.is_named(series.ERROR_NAMES) and starts_right and not is_curve
+
+
 def _coefficients(
     numbers: dict[Series, list[Any]], errors: list[float], rate: float
 ) -> Series | None:
-    """A series that starts with α or 2α; failing that one named for α, unless it holds the odds."""
+    """A series that starts with α or 2α, or else one named for α that holds no odds or shares."""
     odds = [(1 - error) / error for error in errors]
     steps = [rate * math.log(each) * half for each in odds for half in (0.5, 1)]
     matching = [place for place, values in numbers.items() if series.starts_near(values, steps)]
@@ -117,6 +127,7 @@ def _coefficients(
         for place, values in numbers.items()
         if place.is_named(series.COEFFICIENT_NAMES)
         and not series.starts_near(values, odds + [1 / each for each in odds])
+        and not (len(values) > 1 and math.isclose(sum(map(abs, values)), 1, rel_tol=1e-6))
     ]
     return next(iter([place for place in named if place in matching] + matching + named), None)
 
@@ -129,10 +140,10 @@ def _has_totals(coefficients: list[Any], rules: list[list[Any]], least: float, r
 
 
 def _are_the_rules(
-    place: Series, layout: Layout, row_by_row: bool, model: Any, case: Case, coding: Coding
+    place: Series, layout: Layout, feed: Feed, model: Any, case: Case, coding: Coding
 ) -> bool:
     """They are not if a sign, a threshold or a choice of columns is kept somewhere else."""
-    values = rule_outputs(place.read(model), case.features, row_by_row, coding)
+    values = rule_outputs(place.read(model), case.features, feed, coding)
     votes = layout.coefficients.read(model) if layout.coefficients else [1.0]
     if not np.isin(values, (-1, 0, 1)).all():
         # Real values are the rules themselves only where no coefficient has a say.

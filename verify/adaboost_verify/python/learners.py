@@ -13,8 +13,10 @@ from adaboost_spec.cases import Case
 class Log:
     """What the learner was asked during one fit. Every copy of the learner shares it."""
 
-    def __init__(self, case: Case) -> None:
+    def __init__(self, case: Case, is_binary: bool = False) -> None:
         self.case = case
+        # Whether the implementation was given labels of 0 and 1.
+        self.is_binary = is_binary
         self.calls = 0
         # None once the learner has been given a sample of the rows in place of their weights.
         self.weights: list[np.ndarray] | None = []
@@ -63,7 +65,7 @@ class Injected:
     def fit(self, X: Any, y: Any, sample_weight: Any = None, **named: Any) -> "Injected":
         labels = np.ravel(y)
         weights = next(iter(named.values()), None) if sample_weight is None else sample_weight
-        is_binary = labels.min() >= 0 and self._log.case.coding == "0/1"
+        is_binary = labels.min() >= 0 and self._log.is_binary
         self.classes_ = np.array([0 if is_binary else -1, 1])
         self._rule = self._log.rule_for(
             np.asarray(X, float),
@@ -74,9 +76,10 @@ class Injected:
 
     train = fit
 
-    def predict(self, X: Any) -> np.ndarray:
+    def predict(self, X: Any) -> Any:
         assert self._rule is not None, "the weak learner has not been fitted"
-        labels = self.classes_[(self._rule(np.atleast_2d(np.asarray(X, float))) > 0).astype(int)]
+        outputs = self._rule(np.atleast_2d(np.asarray(X, float)))
+        labels = self.classes_[(outputs > 0).astype(int)]
         return labels if np.ndim(X) > 1 else labels[0]
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
@@ -101,7 +104,8 @@ def _in_order(arrays: list[Any]) -> list[Any]:
     """Features, labels, weights, whichever order they came in."""
     features = next((each for each in arrays if np.ndim(each) == 2), arrays[0])
     others = [each for each in arrays if each is not features]
-    return [
-        features,
-        *sorted(others, key=lambda each: not np.isin(each, (-1, 0, 1)).all() or np.ptp(each) == 0),
-    ]
+    return [features, *sorted(others, key=_unlike_labels)]
+
+
+def _unlike_labels(values: Any) -> tuple[bool, bool]:
+    return not np.isin(values, (-1, 0, 1)).all(), bool(np.min(values) >= 0 and np.ptp(values) == 0)

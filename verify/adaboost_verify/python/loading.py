@@ -1,11 +1,12 @@
 """Finding the object that a target names."""
 
+import ast
 import importlib
-import importlib.util
 import inspect
 import pickle
 import sys
 import traceback
+from contextlib import suppress
 from functools import reduce
 from pathlib import Path
 from types import ModuleType
@@ -15,7 +16,9 @@ from adaboost_verify.adapter import Adapter
 from adaboost_verify.checking.targets import PICKLED, SOURCE_SUFFIXES, split_target
 from adaboost_verify.errors import CannotRun
 from adaboost_verify.python import notebooks
-from adaboost_verify.python.signatures import looks_like_boosting
+from adaboost_verify.python.statements import Statements
+from adaboost_verify.python.subjects import looks_like_boosting
+from adaboost_verify.python.tracebacks import missing_dependency, summary
 
 
 def load(target: str) -> Any:
@@ -26,8 +29,6 @@ def load(target: str) -> Any:
         module = _module(place, name)
     except CannotRun:
         raise
-    except ModuleNotFoundError as error:
-        raise CannotRun(_missing_module(place, error.name or "")) from None
     except (Exception, SystemExit) as error:
         raise CannotRun(_failed_to_load(place, error)) from None
     return _named(module, place, name) if name else _the_one_booster(module, place)
@@ -42,29 +43,43 @@ def _unpickled(path: Path) -> Any:
 def _module(place: str, name: str) -> ModuleType:
     if not place.endswith(SOURCE_SUFFIXES):
         return importlib.import_module(place)
-    path = Path(place).resolve()
+    path, head = Path(place).resolve(), name.partition(".")[0]
     sys.path.insert(0, str(path.parent))
-    # The file must not take the place of a module that is already in use.
-    module_name = path.stem if path.stem not in sys.modules else f"_{path.stem}"
-    if path.suffix == ".ipynb":
-        sys.modules[module_name] = module = ModuleType(module_name)
-        exec(notebooks.definitions(path, name.partition(".")[0]), vars(module))
-        return module
-    if (path.parent / "__init__.py").exists():
-        return _in_its_package(path)
-    specification = importlib.util.spec_from_file_location(module_name, path)
-    assert specification is not None and specification.loader is not None
-    sys.modules[module_name] = module = importlib.util.module_from_spec(specification)
     sys.argv = [place]
-    specification.loader.exec_module(module)
+    if path.suffix == ".ipynb":
+        module = _new_module(path, package="")
+        vars(module)["display"] = print
+        exec(notebooks.definitions(path, head), vars(module))
+        return module
+    statements = ast.parse(path.read_bytes(), str(path)).body
+    module = _new_module(path, _package(path, statements))
+    kept = ast.Module(Statements(statements, head).of_file(), [])
+    exec(compile(kept, str(path), "exec"), vars(module))
     return module
 
 
-def _in_its_package(path: Path) -> ModuleType:
-    """A file in a package is imported by its full name, so that its relative imports work."""
-    root = next(folder for folder in path.parents if not (folder / "__init__.py").exists())
+def _new_module(path: Path, package: str) -> ModuleType:
+    name = f"{package}.{path.stem}" if package else path.stem
+    # The file must not take the place of a module that is in use, or of one that it may import.
+    is_taken = name in sys.modules or name in sys.stdlib_module_names
+    module = ModuleType(f"{name}_" if is_taken else name)
+    module.__file__, module.__package__ = str(path), package
+    sys.modules[module.__name__] = module
+    return module
+
+
+def _package(path: Path, statements: list[ast.stmt]) -> str:
+    """The package that the file is in, if any, made importable so that its own imports work."""
+    nodes = (node for statement in statements for node in ast.walk(statement))
+    levels = max((node.level for node in nodes if isinstance(node, ast.ImportFrom)), default=0)
+    folders = path.parents[min(levels, len(path.parents) - 1) :]
+    root = next((each for each in folders if not (each / "__init__.py").exists()), folders[-1])
     sys.path.insert(0, str(root))
-    return importlib.import_module(".".join(path.relative_to(root).with_suffix("").parts))
+    package = ".".join(path.parent.relative_to(root).parts)
+    # Its __init__.py may import this very file, and must not meet it half made.
+    with suppress(Exception):
+        importlib.import_module(package)
+    return package
 
 
 def _named(module: ModuleType, place: str, name: str) -> Any:
@@ -98,26 +113,16 @@ def _boosters(module: ModuleType) -> list[str]:
     classes = {name: value for name, value in members.items() if inspect.isclass(value)}
     adapters = [name for name, value in classes.items() if issubclass(value, Adapter)]
     likely = [name for name, value in members.items() if looks_like_boosting(value)]
-    return adapters or [name for name in likely if name in classes] or likely
-
-
-def _missing_module(place: str, missing: str) -> str:
-    if f"{place}.".startswith(f"{missing}."):
-        return f"There is no module {place}. Install it, or give its path: file.py:Name."
-    return (
-        f"{place} needs the module {missing}, which is not installed. "
-        f"Install it for {sys.executable}, with pip."
-    )
+    found = adapters or [name for name in likely if name in classes] or likely
+    # A helper, such as a grid of stumps or a plot of the error, may take a count too.
+    return [name for name in found if "boost" in name.lower() and not adapters] or found
 
 
 def _failed_to_load(place: str, error: BaseException) -> str:
-    cause = f"{type(error).__name__}: {error}"
-    if isinstance(error, SyntaxError):
-        return f"Cannot load {place}: {cause}"
+    if isinstance(error, ModuleNotFoundError) and f"{place}.".startswith(f"{error.name}."):
+        return f"There is no module {place}. Install it, or give its path: file.py:Name."
     frames = traceback.extract_tb(error.__traceback__)
-    lines = [frame.lineno for frame in frames if Path(frame.filename).name == Path(place).name]
+    # The lines of a notebook are those of its rewritten cells, which would mislead.
+    lines = [frame.lineno for frame in frames if Path(frame.filename) == Path(place).resolve()]
     where = f" (line {lines[-1]})" if lines else ""
-    return (
-        f"Cannot load {place}{where}: {cause}. "
-        'If that code is only a demonstration, put it under `if __name__ == "__main__":`.'
-    )
+    return missing_dependency(place, error) or f"Cannot load {place}{where}: {summary(error)}"

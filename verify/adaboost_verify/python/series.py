@@ -6,7 +6,6 @@ hidden, and the run is judged on its predictions.
 
 import inspect
 import math
-import re
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,6 +13,8 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
+
+from adaboost_verify.python.signatures import is_named, method_name
 
 COEFFICIENT_NAMES = (
     r".*alphas?(list)?|.*coef(ficient)?s?|.*says?|votes"
@@ -31,13 +32,16 @@ class Series(NamedTuple):
 
     def is_named(self, pattern: str) -> bool:
         name = self.part if isinstance(self.part, str) else self.attribute
-        return not isinstance(self.part, int) and bool(
-            re.fullmatch(pattern, name.lower().replace("_", ""))
-        )
+        return not isinstance(self.part, int) and is_named(name, pattern)
 
     def read(self, model: Any) -> list[Any]:
         entries = _entries(getattr(model, self.attribute, ()))
-        return entries if self.part is None else [_parts(each)[self.part] for each in entries]
+        values = entries if self.part is None else [_parts(each)[self.part] for each in entries]
+        # Matrix arithmetic leaves a number in a 1 × 1 array.
+        return [
+            each.item() if isinstance(each, np.ndarray) and each.size == 1 else each
+            for each in values
+        ]
 
 
 def all_series(model: Any, longest: int) -> Iterator[tuple[Series, list[Any]]]:
@@ -50,7 +54,7 @@ def all_series(model: Any, longest: int) -> Iterator[tuple[Series, list[Any]]]:
         entries = _entries(value)
         if len(entries) > longest:
             continue
-        yield Series(attribute), entries
+        yield Series(attribute), Series(attribute).read(model)
         for part in _parts(entries[0]) if entries else ():
             with suppress(KeyError):
                 yield Series(attribute, part), Series(attribute, part).read(model)
@@ -62,7 +66,8 @@ def are_numbers(values: list[Any]) -> bool:
 
 def are_rules(values: list[Any]) -> bool:
     def is_rule(each: Any) -> bool:
-        return (hasattr(each, "predict") or callable(each)) and not inspect.isclass(each)
+        method = method_name(each, ("predict", "classify", "__call__"))
+        return method is not None and not inspect.isclass(each)
 
     return bool(values) and all(map(is_rule, values))
 
@@ -75,6 +80,7 @@ def starts_near(values: list[Any], targets: list[float]) -> bool:
 
 def _entries(value: Any) -> list[Any]:
     if isinstance(value, np.ndarray):
+        value = np.asarray(value)
         value = value.ravel() if value.size == len(np.atleast_1d(value)) else value
     # An array that was sized in advance holds None past the last round.
     return [
@@ -89,4 +95,5 @@ def _parts(entry: Any) -> dict[Any, Any]:
         return dict(entry._asdict())
     if isinstance(entry, list | tuple):
         return dict(enumerate(entry))
-    return dict(getattr(entry, "__dict__", {}))
+    slots = {name: getattr(entry, name, None) for name in getattr(entry, "__slots__", ())}
+    return slots | dict(getattr(entry, "__dict__", {}))

@@ -1,13 +1,12 @@
 """The child process that puts a Python object behind the JSON-lines protocol."""
 
 import faulthandler
+import gc
 import os
 import random
 import sys
-import traceback
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from typing import Any, BinaryIO
 
 import msgspec
@@ -22,6 +21,7 @@ from adaboost_verify.checking.targets import LOADED
 from adaboost_verify.errors import CannotRun
 from adaboost_verify.python.automatic import Automatic
 from adaboost_verify.python.loading import load
+from adaboost_verify.python.tracebacks import missing_dependency, own_traceback, summary
 
 
 def serve(target: str, trial_seconds: float) -> None:
@@ -32,18 +32,27 @@ def serve(target: str, trial_seconds: float) -> None:
     sys.path.append(os.curdir)
     greeting = decode(requests.readline(), Greeting)
     try:
-        adapter = _adapter(load(target), greeting.parameters)
+        adapter = _adapter(_loaded(target), greeting.parameters)
         if isinstance(adapter, Automatic) and trial_seconds:
             replies.write(LOADED)
             replies.flush()
-            with _ending_after(trial_seconds):
-                adapter.try_out()
+            _try_out(adapter, trial_seconds)
     except CannotRun as error:
         _send(replies, Refused(str(error)))
         return
     _send(replies, Hello(PROTOCOL_VERSION, adapter.name, adapter.capabilities, adapter.conventions))
     for line in requests:
         _send(replies, _outcome(adapter, decode(line, Case)))
+
+
+def _loaded(target: str) -> Any:
+    """What imports create lives on, so looking for garbage in it would be time lost."""
+    gc.disable()
+    try:
+        return load(target)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _take_standard_streams() -> tuple[BinaryIO, BinaryIO]:
@@ -54,53 +63,68 @@ def _take_standard_streams() -> tuple[BinaryIO, BinaryIO]:
     return requests, replies
 
 
-def _adapter(subject: Any, parameters: dict[str, Any]) -> Adapter:
-    if isinstance(subject, Adapter) and not parameters:
-        return subject
-    if isinstance(subject, type) and issubclass(subject, Adapter):
+def _adapter(target: Any, parameters: dict[str, Any]) -> Adapter:
+    if isinstance(target, Adapter):
+        if parameters:
+            raise CannotRun("--param goes to an adapter's constructor. Name the class instead.")
+        return target
+    if isinstance(target, type) and issubclass(target, Adapter):
         try:
-            return subject(**parameters)
-        except (TypeError, ValueError, ImportError) as error:
-            raise CannotRun(f"Cannot set up {subject.__name__}: {error}") from None
-    return Automatic(subject, parameters)
+            return target(**parameters)
+        except Exception as error:
+            fix = missing_dependency(target.__name__, error)
+            raise CannotRun(fix or f"Cannot set up {target.__name__}: {error}") from None
+    return Automatic(target, parameters)
 
 
-@contextmanager
-def _ending_after(seconds: float) -> Iterator[None]:
-    faulthandler.dump_traceback_later(seconds, exit=True)
+def _try_out(adapter: Automatic, seconds: float) -> None:
+    """Each fit has its own time, after which the process ends itself."""
+
+    def before_fit() -> None:
+        _seed(0)
+        faulthandler.dump_traceback_later(seconds, exit=True)
+
     try:
-        yield
+        adapter.try_out(before_fit)
     finally:
         faulthandler.cancel_dump_traceback_later()
 
 
+def _seed(seed: int) -> None:
+    random.seed(seed)
+    np.random.seed(seed % 2**32)
+
+
 def _outcome(adapter: Adapter, case: Case) -> Outcome:
-    random.seed(case.seed)
-    np.random.seed(case.seed)
+    _seed(case.seed)
     try:
         return _as_arrays(adapter.fit(case))
     except Refusal as refusal:
-        return Refused(str(refusal))
+        return Refused(_encodable(str(refusal)))
     except (Exception, SystemExit) as error:
-        return Crashed(f"{type(error).__name__}: {error}", _own_traceback(error))
+        return Crashed(_encodable(summary(error)), _encodable(own_traceback(error)))
 
 
-def _as_arrays(run: Run) -> Run:
+def _encodable(text: str) -> str:
+    return text.encode(errors="backslashreplace").decode()
+
+
+def _as_arrays(run: object) -> Run:
     """An adapter may fill a run with lists, Series or arrays of any dtype."""
+    if not isinstance(run, Run):
+        raise TypeError(f"the adapter's fit returned {type(run).__name__}, and not a Run")
     parts = msgspec.structs.asdict(run)
     changed_inputs = parts.pop("changed_inputs")
-    arrays = {name: np.asarray(part, float) for name, part in parts.items() if part is not None}
+    arrays = {
+        name: np.array(part, float, ndmin=1) for name, part in parts.items() if part is not None
+    }
     return Run(**arrays, changed_inputs=changed_inputs)
 
 
-def _own_traceback(error: BaseException) -> str:
-    frames = traceback.extract_tb(error.__traceback__)
-    theirs = [frame for frame in frames if "adaboost_verify" not in frame.filename]
-    return "".join(traceback.format_list(theirs[-6:]))
-
-
 def _send(replies: BinaryIO, message: object) -> None:
-    sys.stdout.flush()
+    # The target may have closed or replaced it.
+    with suppress(Exception):
+        sys.stdout.flush()
     replies.write(encode(message) + b"\n")
     replies.flush()
 

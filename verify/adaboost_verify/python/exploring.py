@@ -1,0 +1,209 @@
+"""Finding out how a subject is called and what it shows, by fitting a few easy cases."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import msgspec
+import numpy as np
+
+import adaboost_reference
+from adaboost_spec.cases import CLASSES, Case, Coding
+from adaboost_spec.strategies.datasets import sensitive
+from adaboost_spec.strategies.scripts import scripted
+from adaboost_verify.adapter import unrecognised
+from adaboost_verify.errors import CannotRun
+from adaboost_verify.python import discovery
+from adaboost_verify.python.arrangements import Arrangement
+from adaboost_verify.python.containers import Container, containers
+from adaboost_verify.python.learners import Injected
+from adaboost_verify.python.predictors import Predictor, predictors_of
+from adaboost_verify.python.reading import Layout, read_part, read_run
+from adaboost_verify.python.tracebacks import missing_dependency, summary
+from adaboost_verify.python.training import Fit, Recipe, Trainer
+
+# Code that has misread its input agrees with the right labels on about half of the points.
+UNDERSTOOD = 0.7
+
+_FAILURES = (Exception, SystemExit)
+
+
+@dataclass(frozen=True)
+class Usage:
+    """How to fit a case, and how to read the result."""
+
+    recipe: Recipe
+    layout: Layout
+    predictor: Predictor = field(default_factory=Predictor)
+    follows_scripts: bool = False
+    other_codings: tuple[Coding, ...] = ()
+
+
+class _Attempt(NamedTuple):
+    usage: Usage
+    outputs: np.ndarray
+    # The share of the points that it labels as the reference does.
+    agreement: float
+
+
+class _NoPredictions(Exception):
+    """The fit went through, but nothing turns its result into labels."""
+
+
+class Explorer:
+    def __init__(self, trainer: Trainer, rate: float, before_fit: Callable[[], None]) -> None:
+        self._trainer, self._name = trainer, trainer.subject.name
+        self._rate, self._before_fit = rate, before_fit
+        self._case = msgspec.structs.replace(sensitive(0, 6, 8), learning_rate=rate)
+        features, labels, rounds = self._case.features, self._case.labels, self._case.rounds
+        model = adaboost_reference.fit(features, labels, rounds, learning_rate=rate)
+        self._right = model.predict(self._case.points)
+        self._errors: list[BaseException] = []
+
+    def usage(self, arrangements: list[Arrangement]) -> Usage | None:
+        """None if it fails on easy cases by a fault of its own, which the trials will report."""
+        fallback = None
+        for arrangement in arrangements:
+            attempt = self._best_attempt(arrangement)
+            is_sure = len(arrangements) == 1 and not arrangement.guessed
+            if attempt is not None and (is_sure or self._counts_rounds(attempt)):
+                return self._completed(attempt.usage)
+            fallback = fallback or attempt
+        if fallback is None:
+            self._refuse_if_misunderstood(arrangements[0])
+            return None
+        if arrangements[0].guessed:
+            raise unrecognised(f"Cannot tell which argument of {self._name} is its round count.")
+        return self._completed(fallback.usage)
+
+    def _best_attempt(self, arrangement: Arrangement) -> _Attempt | None:
+        """The first container that it understands; failing that, the first that it survives."""
+        survived = None
+        for container in containers():
+            is_labelled = arrangement.slot_of("table") is not None
+            attempt = self._in_its_coding(arrangement, container._replace(labelled=is_labelled))
+            if attempt is not None and attempt.agreement > UNDERSTOOD:
+                return attempt
+            survived = survived or attempt
+        return survived
+
+    def _in_its_coding(self, arrangement: Arrangement, container: Container) -> _Attempt | None:
+        """±1, unless it fails on those labels, or only comes out right on 0 and 1."""
+        usual = self._attempt(Recipe(arrangement, container, "-1/+1"), self._case)
+        if usual is not None and usual.agreement == 1:
+            return usual
+        other = self._attempt(Recipe(arrangement, container, "0/1"), self._case)
+        if usual is None or other is None:
+            return usual or other
+        is_better = other.agreement == 1 or usual.agreement < UNDERSTOOD < other.agreement
+        return other if is_better else usual
+
+    def _attempt(self, recipe: Recipe, case: Case) -> _Attempt | None:
+        try:
+            fit = self._fit(recipe, case)
+            if recipe.arrangement.needs_learner and not (fit.log and fit.log.calls):
+                _check_learner_is_named(recipe.arrangement)
+            attempts = list(self._readings(recipe, fit))
+            if not attempts and fit.model is None:
+                raise _NoPredictions
+        except _FAILURES as error:
+            self._errors.append(error)
+            return None
+        return max(attempts, key=lambda attempt: attempt.agreement, default=None)
+
+    def _readings(self, recipe: Recipe, fit: Fit) -> Iterator[_Attempt]:
+        took_points = recipe.arrangement.slot_of("points") is not None
+        for predictor in predictors_of(self._trainer.subject, fit, took_points):
+            try:
+                model = predictor.model_of(fit)
+                layout = discovery.find_predict(model, recipe.container, self._case)
+                usage = Usage(recipe, layout, predictor)
+                outputs = self._outputs(usage, model)
+            except _FAILURES as error:
+                self._errors += [error] if fit.model is not None else []
+                continue
+            # A function that was only guessed to predict has to show that it does.
+            is_telling = outputs.shape == self._right.shape and np.ptp(outputs) > 0
+            if is_telling:
+                yield _Attempt(usage, outputs, float(np.mean(outputs * self._right > 0)))
+            elif predictor == Predictor():
+                yield _Attempt(usage, outputs, 0.0)
+
+    def _outputs(self, usage: Usage, model: Any) -> np.ndarray:
+        (part, name), *_ = usage.layout.methods.items()
+        method, feed = getattr(model, name), usage.layout.feed
+        return read_part(method, part, feed, self._case.points, usage.recipe.coding)
+
+    def _fit(self, recipe: Recipe, case: Case) -> Fit:
+        self._before_fit()
+        return self._trainer.fit(recipe, case)
+
+    def _model(self, usage: Usage, case: Case) -> Any:
+        return usage.predictor.model_of(self._fit(usage.recipe, case))
+
+    def _counts_rounds(self, attempt: _Attempt) -> bool:
+        """Whether the argument taken for the round count changes the model."""
+        with suppress(*_FAILURES):
+            model = self._model(attempt.usage, msgspec.structs.replace(self._case, rounds=1))
+            return not np.array_equal(self._outputs(attempt.usage, model), attempt.outputs)
+        return False
+
+    def _completed(self, usage: Usage) -> Usage:
+        """The usage with all else that the model offers."""
+        case, coding = discovery.sample_case(self._rate), usage.recipe.coding
+        with suppress(*_FAILURES):
+            swapped = msgspec.structs.replace(case, labels=-case.labels)
+            fits = [(self._model(usage, each), each) for each in (case, swapped)]
+            discovery.find_other_methods(usage.layout, *fits[1], coding)
+            discovery.find_series(usage.layout, fits, coding, self._rate)
+        codings = tuple(each for each in CLASSES if each != coding and self._claims(usage, each))
+        return replace(usage, follows_scripts=self._follows_scripts(usage), other_codings=codings)
+
+    def _claims(self, usage: Usage, coding: Coding) -> bool:
+        """Setting `classes_` to the labels given is scikit-learn's way to accept a coding."""
+        with suppress(*_FAILURES):
+            case = msgspec.structs.replace(self._case, rounds=1, coding=coding)
+            return list(self._model(usage, case).classes_) == list(CLASSES[coding])
+        return False
+
+    def _follows_scripts(self, usage: Usage) -> bool:
+        if usage.recipe.arrangement.slot_of("learner") is None:
+            return False
+        with suppress(*_FAILURES):
+            case = scripted(0, 12, ["good"] * 3)
+            fit = self._fit(usage.recipe, case)
+            model = usage.predictor.model_of(fit)
+            read_run(model, usage.layout, case.points, usage.recipe.coding, case.rounds)
+            return fit.log is not None and fit.log.calls > 0
+        return False
+
+    def _refuse_if_misunderstood(self, arrangement: Arrangement) -> None:
+        """Nothing worked. Blame the implementation only if it was surely called as it should be."""
+        for error in self._errors:
+            if fix := missing_dependency(self._name, error):
+                raise CannotRun(fix)
+        if not self._errors or any(isinstance(each, _NoPredictions) for each in self._errors):
+            raise unrecognised(f"Cannot find a way to predict with what {self._name} returns.")
+        first = self._errors[0]
+        if self._works_without_parameters(arrangement):
+            raise CannotRun(f"{self._name} does not accept the values of --param: {first}")
+        unsure = [slot.name for slot in arrangement.guessed]
+        if (learner := arrangement.slot_of("learner")) and Injected.__name__ in str(first):
+            # It wants a weak learner of another form than ours.
+            unsure = [learner.name]
+        if names := ", ".join(unsure):
+            raise unrecognised(
+                f"Cannot tell what {self._name} expects as {names} (--param can set it). "
+                f"A guess gave {summary(first).rstrip('.')}."
+            )
+
+    def _works_without_parameters(self, arrangement: Arrangement) -> bool:
+        subject = self._trainer.subject
+        plain = replace(arrangement, settings=subject.preset)
+        return bool(subject.given) and self._best_attempt(plain) is not None
+
+
+def _check_learner_is_named(arrangement: Arrangement) -> None:
+    if arrangement.slot_of("learner") in arrangement.guessed:
+        raise TypeError("it was not used as a weak learner")

@@ -1,0 +1,50 @@
+"""What an exception says about whose doing it was."""
+
+import dis
+import sys
+import traceback
+from pathlib import Path
+from typing import Any
+
+from adaboost_verify.python.state import functions_of
+
+_THIS_PACKAGE = Path(__file__).parents[1]
+_MOST_FRAMES = 6
+
+
+def summary(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}"
+
+
+def own_traceback(error: BaseException) -> str:
+    """The last frames that are the implementation's, and not this tool's."""
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = [each for each in frames if not Path(each.filename).is_relative_to(_THIS_PACKAGE)]
+    return "".join(traceback.format_list(theirs[-_MOST_FRAMES:]))
+
+
+def was_deliberate(error: BaseException, implementation: Any) -> bool:
+    """Whether the implementation's own files have a `raise` or `assert` for this."""
+    trace = error.__traceback__
+    while trace is not None and trace.tb_next is not None:
+        trace = trace.tb_next
+    if trace is None or isinstance(error, MemoryError):
+        return False
+    code = trace.tb_frame.f_code
+    own_files = {each.__code__.co_filename for each in functions_of(implementation)}
+    is_raise = dis.opname[code.co_code[trace.tb_lasti]] == "RAISE_VARARGS"
+    return is_raise and code.co_filename in own_files
+
+
+def missing_dependency(user: str, error: BaseException) -> str | None:
+    """The cause and its fix, if the fault lies with what is installed."""
+    if isinstance(error, ModuleNotFoundError) and error.name:
+        return (
+            f"{user} needs the module {error.name}, which is not installed. "
+            f"Install it for {sys.executable}, with pip."
+        )
+    is_numpy = isinstance(error, AttributeError) and error.obj is sys.modules["numpy"]
+    if is_numpy and ("removed" in str(error) or "deprecated" in str(error)):
+        advice = " ".join(str(error).split())
+        return f"{user} was written for an older NumPy: {advice}"
+    return None
