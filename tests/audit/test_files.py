@@ -4,6 +4,7 @@ import copy
 import csv
 import os
 import pickle
+import sys
 import unicodedata
 from pathlib import Path
 
@@ -253,6 +254,6 @@ def test_the_size_limits(monkeypatch):
 
 
 def test_a_missing_extra_gives_the_install_command(monkeypatch):
-    monkeypatch.setattr(inputs, "find_spec", lambda module: None)
+    monkeypatch.setitem(sys.modules, "duckdb", None)
     with pytest.raises(CannotRun, match=r"pip install .*\[audit\]"):
         read()

@@ -19,7 +19,6 @@ from adaboost_spec.cases import Case
 from adaboost_spec.clauses import CLAUSES
 from adaboost_spec.conventions import Conventions
 from adaboost_spec.trials import Trial
-from adaboost_verify.errors import CannotRun
 from adaboost_verify.report import Cause, ClauseResult, Curves, Finding, MarginCurve, Report
 from adaboost_verify.reports import html, junit, markdown, table
 
@@ -153,10 +152,10 @@ def test_a_page_without_curves_or_clauses():
     assert "<h1>Inconclusive" in page and "<figure" not in page
 
 
-def test_a_missing_extra_gives_the_install_command(monkeypatch):
+def test_a_missing_extra_gives_the_install_command(monkeypatch, run):
     monkeypatch.setitem(sys.modules, "jinja2", None)
-    with pytest.raises(CannotRun, match=r"\[html\]"):
-        html.render(UNLOADED)
+    result = run("check reference --html report.html")
+    assert result.exit_code == 2 and "[html]" in result.output
 
 
 def test_markup_stays_text_in_chromium(tool, tmp_path):

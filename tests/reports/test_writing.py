@@ -2,14 +2,15 @@
 
 import json
 import os
+import shutil
 import stat
+from importlib import resources
 from pathlib import Path
 from xml.etree import ElementTree
 
+import jsonschema
 import pytest
-from click.testing import CliRunner
 
-from adaboost_verify.cli import main
 from adaboost_verify.errors import CannotRun
 from adaboost_verify.reports.files import write_whole
 
@@ -55,13 +56,45 @@ def test_a_folder_is_refused(tmp_path):
         write_whole(tmp_path, "text")
 
 
-def test_the_command_writes_every_format(tmp_path):
-    paths = {name: tmp_path / name for name in ("json", "junit", "markdown", "html")}
-    options = [f"--{name}={path}" for name, path in paths.items()]
-    assert CliRunner().invoke(main, ["audit", str(EXAMPLE), *options]).exit_code == 0
-    texts = {name: path.read_text("utf-8") for name, path in paths.items()}
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--json run.json",
+        "--html folder/../run.json",
+        "--junit link",
+        "--write-known-failures run.json",
+        "--json report --markdown report",
+        "--known-failures known.json --json known.json",
+    ],
+)
+def test_no_file_in_use_is_overwritten(run, folder, options):
+    shutil.copy(EXAMPLE, folder)
+    Path("link").symlink_to("run.json")
+    Path("known.json").write_text('{"version": 1, "failures": []}')
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    result = run(f"audit run.json {options}")
+    assert result.exit_code == 2 and "would overwrite" in result.output
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_nor_is_the_code_that_is_checked(run, boost):
+    boost()
+    assert "would overwrite" in run("check boost.py:Boost --json boost.py").output
+
+
+@pytest.mark.parametrize(
+    ("job", "verdict"), [("audit run.json", "pass"), ("check boost.py --effort quick", "fail")]
+)
+def test_the_command_writes_every_format(run, boost, folder, job, verdict):
+    shutil.copy(EXAMPLE, folder)
+    boost(rate=1.01)
+    names = ("json", "junit", "markdown", "html")
+    run(" ".join([job, *(f"--{name}={name}" for name in names)]))
+    texts = {name: Path(name).read_text("utf-8") for name in names}
     report = json.loads(texts["json"])
-    assert report["verdict"] == "pass" and report["versions"] and "seed" in report
+    schema = resources.files("adaboost_spec") / "schemas" / "report.json"
+    jsonschema.validate(report, json.loads(schema.read_text("utf-8")))
+    assert report["verdict"] == verdict and report["versions"] and report["inputs"]
     assert ElementTree.fromstring(texts["junit"]).get("tests") == str(len(report["clauses"]))
     assert texts["html"].count("<figure") == 4
-    assert all(report["inputs"]["model"] in text for text in texts.values())
+    assert all(digest in text for digest in report["inputs"].values() for text in texts.values())

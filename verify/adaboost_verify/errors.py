@@ -1,5 +1,7 @@
 """The one error that users see as a message and exit code 2."""
 
+from importlib.util import find_spec
+
 
 class CannotRun(Exception):
     """The job could not be done. The message names the cause and, where there is one, the fix."""
@@ -7,3 +9,8 @@ class CannotRun(Exception):
 
 def install_command(extra: str) -> str:
     return f'pip install ".[{extra}]" in a checkout of adaboost-verify'
+
+
+def need(purpose: str, *modules: str, extra: str = "audit") -> None:
+    if missing := [module for module in modules if find_spec(module) is None]:
+        raise CannotRun(f"{purpose} needs {' and '.join(missing)}. Run {install_command(extra)}.")

@@ -24,9 +24,9 @@ class Entry(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fiel
     circumstances: tuple[str, ...] = ()
     round: int | None = None
     got: Number | str = ""
-    # For a check, the failing input. For an audit, the hash of the model.
+    # For a check, the failing input. For an audit, the SHA-256 of the run.
     witness: Trial | None = None
-    model: str = ""
+    run: str = ""
 
 
 class KnownFailures(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -42,29 +42,31 @@ def read(path: Path | None) -> list[Entry]:
 
 def text_of(report: Report, earlier: list[Entry]) -> str:
     """A file that accepts all that failed this report. Reasons written earlier are kept."""
-    reasons = {(entry.clause, entry.what): entry.reason for entry in earlier}
-    statuses = {(entry.clause, entry.what): entry.status for entry in earlier}
-    entries = [
-        Entry(
-            finding.clause,
-            reasons.get(
-                (finding.clause, finding.what),
-                finding.cause.text if finding.cause else finding.message,
-            ),
-            statuses.get((finding.clause, finding.what), "fail")
-            if finding.status == "known"
-            else finding.status,
-            finding.what,
-            finding.circumstances,
-            finding.round,
-            finding.got,
-            finding.witness,
-            report.inputs["model"] if report.job == "audit" else "",
-        )
-        for finding in report.findings
-        if finding.status != "warn" or report.strict
-    ]
+    failing = [each for each in report.findings if each.status != "warn" or report.strict]
+    entries = [_entry(each, _forerunner(each, earlier), report) for each in failing]
     return stored_text(KnownFailures(KNOWN_VERSION, entries))
+
+
+def _forerunner(finding: Finding, earlier: list[Entry]) -> Entry | None:
+    """The earlier entry that is most like the finding."""
+    alike = [entry for entry in earlier if _is_alike(entry, finding)]
+    return min(alike, key=lambda each: each.circumstances != finding.circumstances, default=None)
+
+
+def _entry(finding: Finding, forerunner: Entry | None, report: Report) -> Entry:
+    reason = finding.cause.text if finding.cause else finding.message
+    status = forerunner.status if forerunner and finding.status == "known" else finding.status
+    return Entry(
+        clause=finding.clause,
+        reason=forerunner.reason if forerunner else reason,
+        status="warn" if status == "warn" else "fail",
+        what=finding.what,
+        circumstances=finding.circumstances,
+        round=finding.round,
+        got=finding.got,
+        witness=finding.witness,
+        run=report.inputs.get("run", ""),
+    )
 
 
 def is_same(entry: Entry, finding: Finding) -> bool:
@@ -79,9 +81,32 @@ def is_same(entry: Entry, finding: Finding) -> bool:
 
 def covers(known: Entry | Finding, finding: Finding) -> bool:
     """Whether the finding is the known failure again, in circumstances that are no plainer."""
-    is_alike = (known.clause, known.what) == (finding.clause, finding.what)
     is_no_worse = known.status != "warn" or finding.status == "warn"
-    return is_alike and is_no_worse and set(known.circumstances) <= set(finding.circumstances)
+    is_no_plainer = set(known.circumstances) <= set(finding.circumstances)
+    return _is_alike(known, finding) and is_no_worse and is_no_plainer
+
+
+def _is_alike(known: Entry | Finding, finding: Finding) -> bool:
+    return (known.clause, known.what) == (finding.clause, finding.what)
+
+
+def in_audit(
+    findings: list[Finding], entries: list[Entry], run: str
+) -> tuple[list[Finding], list[str]]:
+    """An audit's findings with the known ones accepted, and the problems with the entries."""
+    judged, problems = list(findings), []
+    for entry in entries:
+        matches = [index for index, each in enumerate(findings) if _accepts(entry, each, run)]
+        for index in matches:
+            judged[index] = accepted(findings[index], entry)
+        if not matches:
+            problems.append(stale(entry, any(each.status == "fail" for each in findings)))
+    return judged, problems
+
+
+def _accepts(entry: Entry, finding: Finding, run: str) -> bool:
+    """A failure hides whatever follows it, so it is only accepted in the very same run."""
+    return covers(entry, finding) and (finding.status == "warn" or entry.run == run)
 
 
 def accepted(finding: Finding, entry: Entry) -> Finding:
@@ -93,5 +118,8 @@ def stale(entry: Entry, has_changed: bool = False) -> str:
     if entry.clause not in CLAUSES:
         return f"The known failure {entry.clause} names no clause. Correct it or remove it."
     if has_changed:
-        return f"The known failure of {entry.clause} now fails in another way. Fix it or record it anew."
+        return (
+            f"The known failure of {entry.clause} is not the one found now. "
+            "Fix it, or record it anew with --write-known-failures."
+        )
     return f"The known failure of {entry.clause} now passes. Remove it from the file."

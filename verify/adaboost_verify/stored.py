@@ -35,22 +35,29 @@ class _Versioned(msgspec.Struct):
 
 
 def read_stored(path: Path, kind: type[Stored], newest: int, noun: str) -> Stored:
+    text = _read(path, noun)
     try:
-        if path.stat().st_size > LARGEST_FILE:
-            raise CannotRun(f"{path} is over {LARGEST_FILE >> 20} MiB, too large for a {noun}.")
-        text = path.read_text("utf-8-sig").encode()
+        # The version comes first, because a newer file may have fields that this release refuses.
         version = decode(text, _Versioned).version
         if not 1 <= version <= newest:
             raise CannotRun(
-                f"{path} has format version {version}, and this release reads up to {newest}. Upgrade adaboost-verify."
+                f"{path} has format version {version}, and this release reads up to {newest}. "
+                "Upgrade adaboost-verify."
             )
         return decode(text, kind)
+    except msgspec.DecodeError as error:
+        raise CannotRun(f"{path} is not a valid {noun}: {error}") from None
+
+
+def _read(path: Path, noun: str) -> bytes:
+    try:
+        if path.stat().st_size > LARGEST_FILE:
+            raise CannotRun(f"{path} is over {LARGEST_FILE >> 20} MiB, too large for a {noun}.")
+        return path.read_text("utf-8-sig").encode()
     except OSError as error:
         raise CannotRun(f"Cannot read the {noun} {path}: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise CannotRun(f"The {noun} {path} is not UTF-8. Save it as UTF-8.") from None
-    except msgspec.DecodeError as error:
-        raise CannotRun(f"{path} is not a valid {noun}: {error}") from None
 
 
 def stored_text(value: object) -> str:

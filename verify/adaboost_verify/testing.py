@@ -3,10 +3,10 @@
 import functools
 import hashlib
 import inspect
-import os
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -18,62 +18,47 @@ from adaboost_spec.clauses import CLAUSES
 from adaboost_verify.api import check
 from adaboost_verify.errors import CannotRun
 from adaboost_verify.report import Report, unchecked
+from adaboost_verify.reports.terminal import findings_text
 
 # The test that fails on what belongs to no clause: a stale known failure, or nothing observed.
 VERDICT = "verdict"
+TEST_IDS = [*CLAUSES, VERDICT]
 
 
 @dataclass(frozen=True)
 class ClauseTest:
     id: str
     report: Report
+    is_required: bool
 
     def check(self) -> None:
         """Pass, fail, or skip if unobservable. A known failure is an expected one."""
+        # A target that would not load has no clauses, and must fail whichever tests are selected.
+        if self.id == VERDICT or not self.report.clauses:
+            self._check_verdict()
+        else:
+            self._check_clause()
+
+    def _check_verdict(self) -> None:
         report = self.report
-        if self.id == VERDICT or not report.clauses:
-            if report.problems or report.verdict == "inconclusive":
-                pytest.fail(
-                    "\n".join([report.headline, *report.problems, *report.notes]), pytrace=False
-                )
-            return
-        result = report.clause(self.id)
+        if report.problems or report.verdict == "inconclusive":
+            lines = [report.headline, *report.problems, *report.notes]
+            pytest.fail("\n".join(lines), pytrace=False)
+
+    def _check_clause(self) -> None:
+        result = self.report.clause(self.id)
+        if result.status == "unobservable" and self.is_required:
+            pytest.fail(f"Required, but unobservable. {result.detail}", pytrace=False)
         if result.status == "unobservable":
             pytest.skip(f"Unobservable. {result.detail}")
         if result.status == "known":
             pytest.xfail(result.detail)
-        if result.status == "fail" or (result.status == "warn" and report.strict):
-            pytest.fail(self._findings(), pytrace=False)
+        if result.status == "fail" or (result.status == "warn" and self.report.strict):
+            own = [finding for finding in self.report.findings if finding.clause == self.id]
+            explanation = findings_text(own).strip() if own else result.detail
+            pytest.fail(explanation, pytrace=False)
         if result.status == "warn":
-            warnings.warn(f"{self.id}: {result.detail}", stacklevel=2)
-
-    def _findings(self) -> str:
-        from adaboost_verify.reports.terminal import findings_text
-
-        findings = self.report.findings
-        own = [finding for finding in findings if finding.clause == self.id]
-        return findings_text(own) if own else self.report.clause(self.id).detail
-
-
-def shared_report(key: str, folders: pytest.TempPathFactory, target: Any, **options: Any) -> Report:
-    """The first worker to ask runs the check, with a process for each worker; the rest read it."""
-    workers = os.environ.get("PYTEST_XDIST_WORKER_COUNT")
-    base = folders.getbasetemp()
-    path = (
-        base.parent if workers else base
-    ) / f"adaboost-{hashlib.sha256(key.encode()).hexdigest()[:16]}.json"
-    with FileLock(f"{path}.lock"):
-        if not path.exists():
-            defaults = {
-                "workers": int(workers) if workers else None,
-                "counterexamples": ".adaboost-verify",
-            }
-            try:
-                report = check(target, **defaults | options)
-            except CannotRun as error:
-                report = unchecked(str(target), str(error))
-            path.write_bytes(encode(msgspec.structs.replace(report, curves=None)))
-        return decode(path.read_bytes(), Report)
+            warnings.warn(f"{self.id}: {result.detail}", stacklevel=3)
 
 
 def parametrize_with_clauses(target: Any = None, **options: Any) -> Callable[[Any], Any]:
@@ -86,23 +71,51 @@ def parametrize_with_clauses(target: Any = None, **options: Any) -> Callable[[An
 
     def decorate(test: Callable[..., None]) -> Any:
         signature = inspect.signature(test)
-        key = f"{inspect.getfile(test)}:{test.__qualname__}"
 
         @functools.wraps(test)
-        def run(
-            *owner: Any, clause: str, tmp_path_factory: pytest.TempPathFactory, **fixtures: Any
-        ) -> None:
-            if "tmp_path_factory" in signature.parameters:
-                fixtures["tmp_path_factory"] = tmp_path_factory
-            report = shared_report(key, tmp_path_factory, target, **options)
-            test(*owner, clause=ClauseTest(clause, report), **fixtures)
+        def run(*owner: Any, clause: str, request: pytest.FixtureRequest, **fixtures: Any) -> None:
+            if "request" in signature.parameters:
+                fixtures["request"] = request
+            test(*owner, clause=clause_test(clause, request, target, **options), **fixtures)
 
         # pytest reads the signature to see which fixtures to pass.
-        folders = inspect.Parameter("tmp_path_factory", inspect.Parameter.KEYWORD_ONLY)
-        parameters = {**signature.parameters, folders.name: folders}
-        vars(run)["__signature__"] = signature.replace(
-            parameters=sorted(parameters.values(), key=lambda each: each.kind)
-        )
-        return pytest.mark.parametrize("clause", [*CLAUSES, VERDICT])(run)
+        vars(run)["__signature__"] = _with_request(signature)
+        return pytest.mark.parametrize("clause", TEST_IDS)(run)
 
     return decorate
+
+
+def _with_request(signature: inspect.Signature) -> inspect.Signature:
+    request = inspect.Parameter("request", inspect.Parameter.KEYWORD_ONLY)
+    parameters = {**signature.parameters, request.name: request}
+    return signature.replace(parameters=sorted(parameters.values(), key=lambda each: each.kind))
+
+
+def clause_test(
+    clause: str, request: pytest.FixtureRequest, target: Any, **options: Any
+) -> ClauseTest:
+    """The first test to ask runs the check, with a process for each worker. The rest read it."""
+    workers = getattr(request.config, "workerinput", {}).get("workercount")
+    path = _report_path(request, is_worker=workers is not None)
+    with FileLock(path.with_suffix(".lock")):
+        if not path.exists():
+            defaults = {"workers": workers, "counterexamples": ".adaboost-verify"}
+            path.write_bytes(encode(_report(target, defaults | options)))
+    report = decode(path.read_bytes(), Report)
+    required = options.get("require", ())
+    return ClauseTest(clause, report, clause == required or clause in set(required))
+
+
+def _report_path(request: pytest.FixtureRequest, is_worker: bool) -> Path:
+    """A file for each test function, in the temporary folder of this whole run of pytest."""
+    folder: Path = request.getfixturevalue("tmp_path_factory").getbasetemp()
+    function = f"{request.node.parent.nodeid}::{request.node.originalname}"
+    name = f"adaboost-{hashlib.sha256(function.encode()).hexdigest()[:16]}.json"
+    return (folder.parent if is_worker else folder) / name
+
+
+def _report(target: Any, options: dict[str, Any]) -> Report:
+    try:
+        return msgspec.structs.replace(check(target, **options), curves=None)
+    except CannotRun as error:
+        return unchecked(str(target), str(error))

@@ -8,7 +8,6 @@ import msgspec
 import numpy as np
 
 from adaboost_spec.cases import normalised
-from adaboost_spec.clauses import CLAUSES
 from adaboost_spec.conventions import Conventions
 from adaboost_spec.judging import Judgement, judge
 from adaboost_spec.records import Record, shown_terms
@@ -16,6 +15,7 @@ from adaboost_spec.replay import Replay
 from adaboost_spec.scales import scales_of
 from adaboost_spec.tolerances import tolerance_of
 from adaboost_verify import known
+from adaboost_verify.auditing.inputs import hash_arrays
 from adaboost_verify.auditing.trained import Trained
 from adaboost_verify.curves import curves_of
 from adaboost_verify.diagnosis.trained import trained_cause
@@ -42,11 +42,8 @@ def run_audit(
     judgement = judge(lambda _: [record], record.conventions.over(floor), slack=0.0)
     tally = Tally(notes=_notes(trained, judgement))
     tally.add(judgement)
-    findings = []
-    if judgement.violations:
-        cause = trained_cause(judgement) if judgement.status == "fail" else None
-        findings.append(finding_of(judgement, None, cause))
-    findings, problems = _against_known(findings, entries, hashes["model"], len(record.terms or []))
+    run_hash = _hash_of_run(trained, judgement)
+    findings, problems = known.in_audit(_findings(judgement), entries, run_hash)
     return make_report(
         tally,
         findings,
@@ -59,10 +56,17 @@ def run_audit(
         effort=None,
         conventions=record.conventions.over(floor) if judgement.guarded else record.conventions,
         declared=list(declared.stated()),
-        inputs=hashes,
+        inputs=hashes | {"run": run_hash},
         curves=curves_of(judgement, "The audited model"),
         seconds=time.monotonic() - started,
     )
+
+
+def _findings(judgement: Judgement) -> list[Finding]:
+    if not judgement.violations:
+        return []
+    cause = trained_cause(judgement) if judgement.status == "fail" else None
+    return [finding_of(judgement, None, cause)]
 
 
 def _record(trained: Trained, declared: Conventions, conventions: Conventions) -> Record:
@@ -112,20 +116,13 @@ def _notes(trained: Trained, judgement: Judgement) -> list[str]:
     return notes
 
 
-def _against_known(
-    findings: list[Finding], entries: list[known.Entry], model: str, rounds: int
-) -> tuple[list[Finding], list[str]]:
-    """A failure hides the rounds after it, so there it is only accepted in the very same model."""
-    problems = []
-    for entry in entries:
-        finding = findings[0] if findings and entry.clause in CLAUSES else None
-        if finding is not None and known.covers(entry, finding):
-            hides_rounds = finding.status == "fail" and (finding.round or rounds) < rounds
-            is_last_step = finding.clause == "boundary.zero" or finding.status == "warn"
-            if (is_last_step or known.is_same(entry, finding)) and (
-                entry.model == model or not hides_rounds
-            ):
-                findings = [known.accepted(finding, entry)]
-                continue
-        problems.append(known.stale(entry, has_changed=finding is not None))
-    return findings, problems
+def _hash_of_run(trained: Trained, judgement: Judgement) -> str:
+    """Of all that was judged. Unlike a file's hash, it survives saving the same model again."""
+    assert judgement.replay is not None
+    run = trained.run
+    rounds = run.coefficients, run.errors, run.normalisers
+    # The replayed scores stand for the rules, which are too large to read twice.
+    computed = run.predictions, run.scores, run.probabilities, judgement.replay.scores
+    # Their last digits depend on the machine. Adding 0 turns −0 into 0.
+    outputs = [None if each is None else each.round(6) + 0.0 for each in computed]
+    return hash_arrays(trained.labels, trained.sample_weights, *rounds, *outputs)

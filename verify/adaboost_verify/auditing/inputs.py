@@ -1,12 +1,11 @@
 """What every input of an audit goes through: a size limit, a hash, and the extra that reads it."""
 
 import hashlib
-from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 
-from adaboost_verify.errors import CannotRun, install_command
+from adaboost_verify.errors import CannotRun
 
 LARGEST_FILE = 4 * 10**9
 HEAD_BYTES = 4096
@@ -36,11 +35,6 @@ def check_size(path: Path, size: int) -> None:
             f"{path} holds {size / 1e9:.1f} GB, and the limit is {LARGEST_FILE / 1e9:g} GB. "
             "Load it in Python and call adaboost_verify.audit(model, X, y), which has no limit."
         )
-
-
-def need(purpose: str, *modules: str, extra: str = "audit") -> None:
-    if missing := [module for module in modules if find_spec(module) is None]:
-        raise CannotRun(f"{purpose} needs {' and '.join(missing)}. Run {install_command(extra)}.")
 
 
 def first_lines(error: BaseException) -> str:

@@ -9,8 +9,8 @@ from typing import Any, Literal
 import numpy as np
 
 from adaboost_verify.auditing.columns import quoted
-from adaboost_verify.auditing.inputs import check_size, first_lines, head, need
-from adaboost_verify.errors import CannotRun
+from adaboost_verify.auditing.inputs import check_size, first_lines, head
+from adaboost_verify.errors import CannotRun, need
 
 Kind = Literal["run", "opencv", "skops", "pickle"]
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from adaboost_verify.auditing import model_files, run_file
 from adaboost_verify.auditing.columns import checked_weights, numbers, one_for_each_row
-from adaboost_verify.auditing.inputs import hash_arrays, hash_file, need
+from adaboost_verify.auditing.inputs import hash_arrays, hash_file
 from adaboost_verify.auditing.trained import Trained
-from adaboost_verify.errors import CannotRun
+from adaboost_verify.errors import CannotRun, need
 
 
 def from_objects(model: Any, X: Any, y: Any, sample_weight: Any) -> tuple[Trained, dict[str, str]]:

@@ -1,5 +1,6 @@
 """Writing a report so that nobody ever reads half of one."""
 
+import os
 import secrets
 import shutil
 from contextlib import suppress
@@ -17,7 +18,7 @@ def write_whole(path: Path, text: str) -> None:
             # A pipe or a device, such as /dev/stdout, must not be replaced.
             path.write_bytes(content)
         else:
-            _replace(path.resolve(), content)
+            _replace(Path(os.path.realpath(path)), content)
     except OSError as error:
         raise CannotRun(f"Cannot write {path}: {error.strerror}. Choose another path.") from None
 

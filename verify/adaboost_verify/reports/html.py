@@ -4,18 +4,15 @@ import base64
 from importlib import resources
 
 from adaboost_spec.clauses import CLAUSES
-from adaboost_verify.errors import CannotRun, install_command
 from adaboost_verify.report import Report
 from adaboost_verify.reports import wording
 
 
 def render(report: Report) -> str:
-    try:
-        import jinja2
+    # Both belong to an extra, and matplotlib is slow to import.
+    import jinja2
 
-        from adaboost_verify.reports.plots import plots
-    except ImportError as error:
-        raise CannotRun(f"--html needs {error.name}. Run {install_command('html')}.") from None
+    from adaboost_verify.reports.plots import plots
 
     environment = jinja2.Environment(
         autoescape=True,

@@ -1,18 +1,21 @@
 """The files that a command has been asked to write."""
 
+import os
+from collections.abc import Iterable
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from adaboost_verify import known
-from adaboost_verify.errors import CannotRun, install_command
+from adaboost_verify.errors import CannotRun, need
 from adaboost_verify.report import REPORT_VERSION, Report, Reports, overall
+from adaboost_verify.reports import html, junit, markdown, table
 from adaboost_verify.reports.files import write_whole
 from adaboost_verify.stored import stored_text
 
-_FORMATS = ("json", "junit", "markdown", "html", "csv", "write_known_failures")
-_FOR_ONE_TARGET = ("html", "write_known_failures")
+_KNOWN = "write_known_failures"
+_FORMATS = ("json", "junit", "markdown", "html", "csv", _KNOWN)
+_FOR_ONE_TARGET = ("html", _KNOWN)
 
 
 @dataclass(frozen=True)
@@ -23,50 +26,71 @@ class Outputs:
     earlier: list[known.Entry]
 
     @staticmethod
-    def taken_from(options: dict[str, Any], inputs: list[Any], is_table: bool) -> "Outputs":
+    def taken_from(
+        options: dict[str, Any], inputs: Iterable[Path | None], is_table: bool
+    ) -> "Outputs":
         """Takes its options out of `options`, and refuses before the work what would fail after."""
         paths = {name: path for name in _FORMATS if (path := options.pop(name)) is not None}
-        taken = [path.resolve() for path in inputs if path is not None]
-        read = options["known_failures"]
-        for name, path in paths.items():
-            flag = f"--{name.replace('_', '-')}"
-            is_read = (
-                read is not None
-                and path.resolve() == read.resolve()
-                and name != "write_known_failures"
-            )
-            if path.resolve() in taken or is_read:
-                raise CannotRun(
-                    f"{flag} would overwrite {path}, which is in use. Choose another path."
-                )
-            if is_table and name in _FOR_ONE_TARGET:
-                raise CannotRun(f"{flag} goes with one target at a time.")
-            taken.append(path.resolve())
-        if "html" in paths and not all(map(find_spec, ("jinja2", "matplotlib"))):
-            raise CannotRun(f"--html needs the html extra: {install_command('html')}")
-        rewritten = paths.get("write_known_failures")
-        earlier = known.read(rewritten if rewritten and rewritten.is_file() else None) + known.read(
-            read
-        )
-        return Outputs(paths, is_table, earlier)
+        accepted, rewritten = options["known_failures"], paths.get(_KNOWN)
+        _check_formats(paths, is_table)
+        _check_paths(paths, [path for path in inputs if path is not None], accepted)
+        # Reading it also refuses to replace a file of some other kind.
+        replaced = known.read(rewritten) if rewritten and _has_content(rewritten) else []
+        return Outputs(paths, is_table, known.read(accepted) + replaced)
 
     def write(self, reports: list[Report]) -> None:
         for name, path in self.paths.items():
+            if name == _KNOWN and overall(reports) == "inconclusive":
+                raise CannotRun(f"{path} was not written, since the check was inconclusive.")
             write_whole(path, self._text(name, reports))
 
     def _text(self, name: str, reports: list[Report]) -> str:
         if name == "json":
-            return stored_text(
-                Reports(REPORT_VERSION, overall(reports), reports) if self.is_table else reports[0]
-            )
-        if name == "write_known_failures":
+            several = Reports(REPORT_VERSION, overall(reports), reports)
+            return stored_text(several if self.is_table else reports[0])
+        if name == _KNOWN:
             return known.text_of(reports[0], self.earlier)
         if name == "html":
-            from adaboost_verify.reports import html
-
             return html.render(reports[0])
-        from adaboost_verify.reports import junit, markdown, table
+        renderers = {"junit": junit.render, "markdown": markdown.render, "csv": table.render_csv}
+        return renderers[name](reports)
 
-        return {"junit": junit.render, "markdown": markdown.render, "csv": table.render_csv}[name](
-            reports
-        )
+
+def _check_formats(paths: dict[str, Path], is_table: bool) -> None:
+    for name in _FOR_ONE_TARGET:
+        if is_table and name in paths:
+            raise CannotRun(f"{_flag(name)} goes with one target at a time.")
+    if "html" in paths:
+        need("--html", "jinja2", "matplotlib", extra="html")
+
+
+def _check_paths(paths: dict[str, Path], inputs: list[Path], accepted: Path | None) -> None:
+    """No file may take the place of an input or of another, but the known failures of their own."""
+    taken = list(inputs)
+    for name, path in paths.items():
+        in_use = taken if accepted is None or name == _KNOWN else [*taken, accepted]
+        if any(_is_same_file(path, other) for other in in_use):
+            raise CannotRun(
+                f"{_flag(name)} would overwrite {path}, which is in use. Choose another path."
+            )
+        taken.append(path)
+
+
+def _is_same_file(path: Path, other: Path) -> bool:
+    try:
+        # This also sees through a file system that ignores letter case.
+        return path.samefile(other)
+    except OSError:
+        return os.path.realpath(path) == os.path.realpath(other)
+
+
+def _has_content(path: Path) -> bool:
+    try:
+        return path.is_file() and path.stat().st_size > 0
+    except OSError:
+        # Writing will name the cause.
+        return False
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
