@@ -1,7 +1,6 @@
 """The vectors are read here as a user would read them: as plain JSON."""
 
 import json
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -73,11 +72,12 @@ def test_the_reference_reproduces_them(vectors):
     assert not disagreements(vectors, reference)
 
 
-@pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
-def test_the_javascript_example_reproduces_them(vectors):
+def test_the_javascript_example_reproduces_them(vectors, tool):
+    node = tool("javascript", "node")
+
     def run(case):
         line = json.dumps(case) + "\n"
-        reply = json.loads(subprocess.check_output(["node", JAVASCRIPT], input=line, text=True))
+        reply = json.loads(subprocess.check_output([node, JAVASCRIPT], input=line, text=True))
         return {part: reply[part] for part in vectors["one-round"]["expected"]}
 
     assert not disagreements(vectors, run)

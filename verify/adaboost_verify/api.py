@@ -1,20 +1,19 @@
 """The Python interface."""
 
 import os
-import tomllib
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
 
-from adaboost_spec.conventions import Conventions
 from adaboost_spec.trials import Trial
 from adaboost_verify import known
 from adaboost_verify.checking import targets
-from adaboost_verify.checking.options import EFFORTS, EffortName, Options
+from adaboost_verify.checking.options import EffortName, Options
 from adaboost_verify.checking.session import Limits, Session
+from adaboost_verify.declarations import Declarations, declared_conventions, given_conventions
 from adaboost_verify.errors import CannotRun
 from adaboost_verify.report import Report
 from adaboost_verify.stored import COUNTEREXAMPLE_VERSION, Counterexample, read_stored
@@ -23,6 +22,17 @@ if TYPE_CHECKING:
     from adaboost_verify.checking.engine import Progress
 
 FilePath = str | os.PathLike[str]
+
+_SECONDS = Annotated[float, msgspec.Meta(gt=0, le=1e6)]
+_COUNT = Annotated[int, msgspec.Meta(ge=1)]
+_RANGES: dict[str, tuple[Any, str]] = {
+    "effort": (EffortName, "quick, standard or deep"),
+    "seed": (Annotated[int, msgspec.Meta(ge=0, lt=2**32)], "a whole number from 0 to 2^32 - 1"),
+    "timeout": (_SECONDS, "above 0 and at most 1e6 seconds"),
+    "time_limit": (_SECONDS | None, "above 0 and at most 1e6 seconds"),
+    "memory_limit": (_COUNT, "a whole number of MiB"),
+    "workers": (_COUNT | None, "1 or more"),
+}
 
 
 def check(
@@ -33,7 +43,7 @@ def check(
     seed: int = 0,
     strict: bool = False,
     parameters: Mapping[str, Any] | None = None,
-    conventions: Mapping[str, Any] | Conventions | None = None,
+    conventions: Declarations = None,
     require: Iterable[str] = (),
     known_failures: FilePath | None = None,
     timeout: float = Limits.fit_seconds,
@@ -48,14 +58,20 @@ def check(
     The arguments are the options of `adaboost-verify check`. Raises `CannotRun` where that would
     exit with 2 and no report.
     """
-    if effort not in EFFORTS:
-        raise CannotRun(f"effort must be one of {', '.join(EFFORTS)}, not {effort!r}.")
+    check_ranges(
+        effort=effort,
+        seed=seed,
+        timeout=timeout,
+        time_limit=time_limit,
+        memory_limit=memory_limit,
+        workers=workers,
+    )
     limits = Limits(timeout, time_limit or float("inf"), memory_limit << 20)
     options = Options(
         effort,
         seed,
         strict,
-        declared_conventions(conventions, from_project=True),
+        declared_conventions(conventions),
         required_clauses(require),
         known.read(_path(known_failures)),
         limits,
@@ -65,19 +81,26 @@ def check(
     return _run(_target(target, command, dict(parameters or {})), options, progress, None)
 
 
-def replay(path: FilePath, target: Any = None) -> Report:
+def check_ranges(**options: Any) -> None:
+    for name, (kind, wanted) in _RANGES.items():
+        try:
+            msgspec.convert(options[name], kind)
+        except msgspec.ValidationError:
+            raise CannotRun(f"The {name} must be {wanted}, not {options[name]!r}.") from None
+
+
+def replay(path: FilePath, target: Any = None, *, command: str | None = None) -> Report:
     """Run a saved counterexample again, on the target that it names or on another."""
     saved = read_stored(Path(path), Counterexample, COUNTEREXAMPLE_VERSION, "counterexample")
-    if target is not None:
-        found, declared = _target(target, None, {}), declared_conventions(None, from_project=True)
+    if target is not None or command is not None:
+        found, declared = _target(target, command, {}), declared_conventions(None)
     elif saved.target:
         found = nullcontext(targets.named(saved.target, saved.is_command, saved.parameters))
         declared = saved.declared
     else:
         raise CannotRun(f"{path} was found on a Python object. Name the target after the file.")
-    return _run(
-        found, Options("quick", strict=True, conventions=declared), lambda *_: None, saved.trial
-    )
+    options = Options("quick", strict=True, conventions=declared)
+    return _run(found, options, lambda *_: None, saved.trial)
 
 
 def _run(
@@ -100,7 +123,7 @@ def audit(
     sample_weight: Any = None,
     *,
     strict: bool = False,
-    conventions: Mapping[str, Any] | Conventions | None = None,
+    conventions: Declarations = None,
     require: Iterable[str] = (),
     known_failures: FilePath | None = None,
 ) -> Report:
@@ -112,40 +135,10 @@ def audit(
         lambda: from_objects(model, X, y, sample_weight),
         None,
         strict,
-        declared_conventions(conventions, from_project=False),
+        given_conventions(conventions),
         required_clauses(require),
         known.read(_path(known_failures)),
     )
-
-
-def declared_conventions(
-    given: Mapping[str, Any] | Conventions | None, from_project: bool
-) -> Conventions:
-    """The conventions given, over those of the nearest pyproject.toml."""
-    explicit = (
-        given
-        if isinstance(given, Conventions)
-        else _conventions(dict(given or {}), "the conventions")
-    )
-    candidates = (folder / "pyproject.toml" for folder in (Path.cwd(), *Path.cwd().parents))
-    project = next(filter(Path.is_file, candidates), None) if from_project else None
-    if project is None:
-        return explicit
-    try:
-        table = (
-            tomllib.loads(project.read_text("utf-8-sig")).get("tool", {}).get("adaboost-verify", {})
-        )
-    except (OSError, ValueError) as error:
-        raise CannotRun(f"Cannot read {project}: {error}") from None
-    return explicit.over(_conventions(table, f"[tool.adaboost-verify] of {project}"))
-
-
-def _conventions(values: object, place: str) -> Conventions:
-    try:
-        return msgspec.convert(values, Conventions)
-    except msgspec.ValidationError as error:
-        names = ", ".join(Conventions.__struct_fields__)
-        raise CannotRun(f"In {place}: {error}. The conventions are: {names}.") from None
 
 
 def required_clauses(names: Iterable[str]) -> list[str]:

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from signal import SIGINT
 from typing import Any
 
 import click
@@ -17,9 +18,9 @@ _SECONDS = click.FloatRange(0, 1e6, min_open=True)
 
 class _Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
-        from adaboost_verify.checking.parallel import exit_on_termination
+        from adaboost_verify.checking.parallel import Terminated, interrupt_on_termination
 
-        exit_on_termination()
+        interrupt_on_termination()
         try:
             return super().invoke(context)
         except CannotRun as error:
@@ -27,9 +28,9 @@ class _Commands(click.Group):
 
             click.echo(f"Error: {printable(str(error))}", err=True)
             sys.exit(2)
-        except KeyboardInterrupt:
+        except KeyboardInterrupt as interrupt:
             click.echo("Interrupted.", err=True)
-            sys.exit(130)
+            sys.exit(128 + (interrupt.number if isinstance(interrupt, Terminated) else SIGINT))
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -51,7 +52,8 @@ def _pairs(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dic
         if not (name and equals):
             raise click.BadParameter(f"{pair!r} is not NAME=VALUE.")
         values[name] = {"true": True, "false": False, "null": None}.get(text, text)
-        with suppress(ValueError, SyntaxError, TypeError):
+        # What is not a Python literal is text.
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             values[name] = ast.literal_eval(text)
     return values
 
@@ -197,14 +199,15 @@ def audit(
 @main.command(short_help="Run a saved counterexample again.")
 @click.argument("file", type=_FILE)
 @click.argument("target", required=False)
-def replay(file: Path, target: str | None) -> None:
+@click.option("--command", metavar="COMMAND", help="A program to run it on, in place of a TARGET.")
+def replay(file: Path, target: str | None, command: str | None) -> None:
     """Run a saved counterexample again, on the target that it names or on TARGET.
 
     Without a TARGET this runs whatever code or command the file names.
     """
     from adaboost_verify.commands import run_replay
 
-    sys.exit(run_replay(file, target))
+    sys.exit(run_replay(file, target, command))
 
 
 @main.command()

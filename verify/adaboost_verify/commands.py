@@ -11,10 +11,12 @@ from rich.console import Console
 from adaboost_verify import api, known
 from adaboost_verify.checking import targets
 from adaboost_verify.checking.parallel import in_parallel
+from adaboost_verify.declarations import declared_conventions, given_conventions
 from adaboost_verify.errors import CannotRun
 from adaboost_verify.report import EXIT_CODES, Report, overall, unchecked
 from adaboost_verify.reports import terminal
 from adaboost_verify.reports.outputs import Outputs
+from adaboost_verify.reports.wording import printable
 
 if TYPE_CHECKING:
     from adaboost_verify.checking.engine import Progress
@@ -22,10 +24,14 @@ if TYPE_CHECKING:
 # For each of several targets, unless the effort is deep.
 TIME_LIMIT = 120.0
 
+# The one argument of `api.check` that says what to check.
+Job = dict[str, Any]
+
 
 def run_checks(names: tuple[str, ...], commands: tuple[str, ...], options: dict[str, Any]) -> int:
     expanded = [each for name in names for each in targets.expanded(name)]
-    jobs = [{"target": each} for each in expanded] + [{"command": each} for each in commands]
+    jobs: list[Job] = [{"target": each} for each in expanded]
+    jobs += [{"command": each} for each in commands]
     is_table = len(jobs) > 1 or expanded != list(names)
     sources = [Path(targets.split_target(each)[0]) for each in expanded]
     outputs = Outputs.taken_from(options, sources, is_table)
@@ -53,24 +59,23 @@ def run_audit_of_files(
         partial(from_files, model, data, label, weight, allow_pickle),
         str(model),
         options["strict"],
-        api.declared_conventions(options["conventions"], from_project=False),
+        given_conventions(options["conventions"]),
         api.required_clauses(options["require"]),
         known.read(options["known_failures"]),
     )
     return _finish([report], outputs)
 
 
-def run_replay(file: Path, target: str | None) -> int:
-    report = api.replay(file, target)
+def run_replay(file: Path, target: str | None, command: str | None) -> int:
+    report = api.replay(file, target, command=command)
     terminal.show_replay(report, Console())
     return report.exit_code
 
 
-def _check_several(
-    jobs: list[dict[str, str]], options: dict[str, Any], progress: "Progress"
-) -> list[Report]:
+def _check_several(jobs: list[Job], options: dict[str, Any], progress: "Progress") -> list[Report]:
     # A mistake in these is the user's, and not a row of the table.
-    api.declared_conventions(options["conventions"], from_project=True)
+    api.check_ranges(**options)
+    declared_conventions(options["conventions"])
     api.required_clauses(options["require"])
     if options["known_failures"]:
         raise CannotRun("--known-failures goes with one target at a time.")
@@ -84,11 +89,12 @@ def _check_several(
     return reports
 
 
-def _check_one_of_several(options: dict[str, Any], job: dict[str, str]) -> Report:
+def _check_one_of_several(options: dict[str, Any], job: Job) -> Report:
     try:
         return api.check(**job, **options)
     except CannotRun as error:
-        return unchecked(*job.values(), str(error))
+        (name,) = job.values()
+        return unchecked(printable(name), printable(str(error)))
 
 
 def _finish(reports: list[Report], outputs: Outputs) -> int:

@@ -3,6 +3,7 @@
 import difflib
 import textwrap
 
+from adaboost_spec.clause import Clause
 from adaboost_spec.clauses import CLAUSES
 from adaboost_spec.document import NOTATION
 from adaboost_verify.errors import CannotRun
@@ -10,30 +11,31 @@ from adaboost_verify.errors import CannotRun
 
 def explanation(name: str | None) -> str:
     if name is None:
-        return "\n".join(
-            f"{clause.id:<24} {clause.kind}  {textwrap.shorten(clause.statement, 70, placeholder='…')}"
-            for clause in CLAUSES.values()
-        )
+        return "\n".join(map(_summary, CLAUSES.values()))
     if name not in CLAUSES:
-        close = difflib.get_close_matches(name, CLAUSES)
-        hint = (
-            f"Did you mean {' or '.join(close)}?"
-            if close
-            else "`adaboost-verify explain` lists them."
-        )
+        close = " or ".join(difflib.get_close_matches(name, CLAUSES))
+        hint = f"Did you mean {close}?" if close else "`adaboost-verify explain` lists them."
         raise CannotRun(f"There is no clause {name}. {hint}")
-    clause = CLAUSES[name]
+    return _in_full(CLAUSES[name])
+
+
+def _summary(clause: Clause) -> str:
+    statement = textwrap.shorten(clause.statement, 70, placeholder="…")
+    return f"{clause.id:<24} {clause.kind}  {statement}"
+
+
+def _in_full(clause: Clause) -> str:
+    checked = "On the oracles and the reference's formulas."
+    if clause.observes:
+        checked = f"On any implementation that shows {clause.observes}."
     parts = {
         clause.id: clause.statement,
         "Hypotheses": clause.hypotheses,
         "Proof": clause.proof,
-        "Checked": f"On any implementation that shows {clause.observes}."
-        if clause.observes
-        else "On the oracles and the reference's formulas.",
+        "Checked": checked,
         "Notation": NOTATION,
     }
-    indent = " " * 2
     return "\n\n".join(
-        f"{title}\n{textwrap.fill(text, 88, initial_indent=indent, subsequent_indent=indent)}"
+        f"{title}\n{textwrap.indent(textwrap.fill(text, 86), '  ')}"
         for title, text in parts.items()
     )

@@ -1,19 +1,27 @@
 """Doing independent jobs on several cores."""
 
 import signal
-import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NoReturn, TypeVar
+
+from adaboost_verify.errors import CannotRun
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")
 
 
-def exit_on_termination() -> None:
+class Terminated(KeyboardInterrupt):
+    """Not a SystemExit, which Hypothesis would take for a failing example."""
+
+    def __init__(self, number: int) -> None:
+        self.number = number
+
+
+def interrupt_on_termination() -> None:
     """Unwind on SIGTERM and SIGHUP as on Ctrl-C, so that every target's process is ended."""
 
     def leave(number: int, _: object) -> NoReturn:
-        sys.exit(128 + number)
+        raise Terminated(number)
 
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
@@ -21,14 +29,32 @@ def exit_on_termination() -> None:
 
 
 def in_parallel(
-    work: Callable[[Job], Done], jobs: Iterable[Job], workers: int | None
+    work: Callable[[Job], Done], jobs: Sequence[Job], workers: int | None
 ) -> Iterator[Done]:
     """The results in the order of the jobs. `None` workers means one for each core."""
-    # Unlike multiprocessing, loky does not run the caller's script again in each worker.
-    from loky import ProcessPoolExecutor
+    from concurrent.futures import BrokenExecutor
 
-    pool = ProcessPoolExecutor(workers, initializer=exit_on_termination)
+    # Unlike multiprocessing, loky does not run the caller's script again in each worker.
+    import loky
+
+    from adaboost_verify.checking import family
+
+    count = min(workers or loky.cpu_count(), len(jobs))
+    if count <= 1:
+        yield from map(work, jobs)
+        return
+    mark = family.new_mark()
+    pool = loky.ProcessPoolExecutor(count, initializer=_leave_interrupts_to_parent, env=mark)
     try:
-        yield from pool.map(work, jobs)
+        # Not `pool.map`, whose cancelling of jobs on an interrupt races with the shutdown.
+        for result in [pool.submit(work, job) for job in jobs]:
+            yield result.result()
+    except BrokenExecutor:
+        raise CannotRun("A worker was killed, perhaps for memory. Try fewer --workers.") from None
     finally:
         pool.shutdown(kill_workers=True)
+        family.kill(family.marked(mark))
+
+
+def _leave_interrupts_to_parent() -> None:
+    signal.signal(signal.SIGINT, lambda *_: None)

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import IO
 
-import psutil
+from adaboost_verify.checking import family
 
 LONGEST_LINE = 64 << 20
 KEPT_OUTPUT = 2000
@@ -22,23 +22,24 @@ class Died(Exception):
 
 
 class TimedOut(Died):
-    pass
+    """It was ended for taking too long."""
 
 
 class Process:
     def __init__(self, command: list[str], environment: dict[str, str], memory_limit: int) -> None:
+        self._mark = family.new_mark()
         # Its own session, so that it and all that it starts can be ended together.
         self._child = subprocess.Popen(
             command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            env=os.environ | environment,
+            env=os.environ | environment | self._mark,
             start_new_session=True,
         )
         self._memory_limit = memory_limit
         self._next_weighing = self._next_census = 0.0
-        self._family: set[psutil.Process] = set()
+        self._family = family.descendants(self._child.pid)
         self._output = b""
         self._closed = False
         # Threads do all the reading and writing, since any of it may block for ever.
@@ -74,9 +75,7 @@ class Process:
         if hasattr(os, "killpg"):
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._child.pid, signal.SIGKILL)
-        for member in self._family:
-            with suppress(psutil.Error):
-                member.kill()
+        family.kill(self._family | family.marked(self._mark))
         self._child.wait()
         self._drainer.join(timeout=1)
 
@@ -114,9 +113,9 @@ class Process:
         return f"it exited with code {code}"
 
     def _find_family(self) -> None:
-        with suppress(psutil.Error):
-            root = psutil.Process(self._child.pid)
-            self._family |= {root, *root.children(recursive=True)}
+        # Once it has been waited for, its number may be another's.
+        if self._child.returncode is None:
+            self._family |= family.descendants(self._child.pid)
 
     def _check_memory(self) -> None:
         if time.monotonic() < self._next_weighing:
@@ -125,12 +124,8 @@ class Process:
         if time.monotonic() >= self._next_census:
             self._find_family()
             self._next_census = time.monotonic() + 10 * _POLL_SECONDS
-        used = 0
-        for member in self._family:
-            with suppress(psutil.Error):
-                used += member.memory_info().rss
         self._next_weighing = time.monotonic() + 2 * _POLL_SECONDS
-        if used > self._memory_limit:
+        if family.memory_of(self._family) > self._memory_limit:
             raise Died(f"it used more than {self._memory_limit >> 20} MiB of memory")
 
     def _write(self, pipe: IO[bytes]) -> None:

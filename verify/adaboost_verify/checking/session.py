@@ -12,7 +12,7 @@ from adaboost_spec.arrays import decode, encode
 from adaboost_spec.cases import Case
 from adaboost_spec.protocol import PROTOCOL_VERSION, Greeting, Hello
 from adaboost_spec.runs import Crashed, Outcome, Refused
-from adaboost_verify.checking.process import Died, Process, TimedOut
+from adaboost_verify.checking.process import KEPT_OUTPUT, Died, Process, TimedOut
 from adaboost_verify.checking.targets import LOADED, Target
 from adaboost_verify.errors import CannotRun
 
@@ -22,6 +22,7 @@ MOST_DEATHS_IN_A_ROW = 5
 # Rows × features × rounds. A larger case may be slow on correct code, so it is no proof of a hang.
 SMALL_CASE = 10_000
 LONG_RUN = 100
+KEPT_MESSAGE = 300
 
 _PYTHON_ENVIRONMENT = {
     "MPLBACKEND": "Agg",
@@ -58,7 +59,10 @@ def read_reply(line: bytes, kind: Any) -> Any:
         return decode(line, kind)
     except msgspec.DecodeError as error:
         text = line[:120].decode(errors="replace").strip()
-        raise Died(f"it broke the protocol ({error}) with the line: {text}") from None
+        hint = "" if text.startswith("{") else " Logs belong on standard error."
+        raise Died(
+            f"it broke the protocol ({error!s:.300}) with the line {text!r}.{hint}"
+        ) from None
 
 
 class Session:
@@ -71,7 +75,6 @@ class Session:
         self._deaths_in_a_row = 0
         self._slowest = self._round_seconds = 0.0
         self._has_hung = False
-        self._is_loaded = False
         self._hello: Hello | None = None
         self._process: Process | None = self._start()
 
@@ -98,22 +101,26 @@ class Session:
             self._end()
             return self._after_death(death, process.output, is_small)
         self._deaths_in_a_row = 0
-        seconds = time.monotonic() - started
-        self._slowest = max(self._slowest, seconds if is_small else 0)
-        self._round_seconds = max(
-            self._round_seconds, seconds / case.rounds if case.rounds >= 8 else 0
-        )
+        self._note_pace(case, is_small, time.monotonic() - started)
         if isinstance(outcome, Crashed):
-            return Crashed(outcome.message[:300], (outcome.output or process.output)[-2000:])
-        return Refused(outcome.message[:300]) if isinstance(outcome, Refused) else outcome
+            output = outcome.output or process.output
+            return Crashed(outcome.message[:KEPT_MESSAGE], output[-KEPT_OUTPUT:])
+        return Refused(outcome.message[:KEPT_MESSAGE]) if isinstance(outcome, Refused) else outcome
+
+    def _note_pace(self, case: Case, is_small: bool, seconds: float) -> None:
+        if is_small:
+            self._slowest = max(self._slowest, seconds)
+        # In a shorter run, the fixed costs would pass for those of the rounds.
+        if case.rounds >= 8:
+            self._round_seconds = max(self._round_seconds, seconds / case.rounds)
 
     def _ready(self) -> Process:
         if self._deaths_in_a_row >= MOST_DEATHS_IN_A_ROW:
             raise GaveUp(f"it gave no answer to {MOST_DEATHS_IN_A_ROW} cases in a row")
-        self._seconds_left()
+        self._check_time()
         if self._process is None or self._hello is None:
-            self._process = self._process or self._start()
             try:
+                self._process = self._process or self._start()
                 self._hello = self._handshake()
             except CannotRun as error:
                 raise GaveUp(f"it would not start again: {error}") from None
@@ -128,17 +135,23 @@ class Session:
         if self._has_hung:
             # The verdict is in. Waiting in full for every further hang would add nothing to it.
             seconds = min(seconds, max(1.0, 20 * self._slowest) * (1 if is_small else 3))
-        return min(seconds, self._seconds_left())
+        return self._at_most(seconds)
 
-    def _seconds_left(self) -> float:
-        left = self._deadline - time.monotonic()
-        if left <= 0:
-            raise GaveUp(f"it reached the time limit of {self.limits.total_seconds:g} s")
-        return left
+    def _at_most(self, seconds: float) -> float:
+        # A reply that came while other work was done is still worth reading.
+        return max(0.01, min(seconds, self._deadline - time.monotonic()))
+
+    @property
+    def _out_of_time(self) -> str:
+        return f"it reached the time limit of {self.limits.total_seconds:g} s"
+
+    def _check_time(self) -> None:
+        if time.monotonic() >= self._deadline:
+            raise GaveUp(self._out_of_time)
 
     def _after_death(self, death: Died, output: str, is_small: bool) -> Crashed:
         if isinstance(death, TimedOut):
-            self._seconds_left()
+            self._check_time()
             if not is_small:
                 raise TooSlow
             self._has_hung = True
@@ -164,25 +177,29 @@ class Session:
     def _handshake(self) -> Hello:
         process = self._process
         assert process is not None
-        deadline = self._deadline - time.monotonic()
+        is_loaded = False
         try:
-            line = process.receive(min(max(START_SECONDS, self.limits.fit_seconds), deadline))
-            if isinstance(self.target.source, str) and line == LOADED:
-                self._is_loaded = True
-                line = process.receive(min(START_SECONDS + self._trial_seconds, deadline))
+            line = process.receive(self._at_most(max(START_SECONDS, self.limits.fit_seconds)))
+            if is_loaded := isinstance(self.target.source, str) and line == LOADED:
+                line = process.receive(self._at_most(START_SECONDS + self._trial_seconds))
             _check_version(read_reply(line, _Version).version)
             reply = read_reply(line, Hello | Refused | Crashed)
         except Died as death:
             self._end()
-            if self._is_loaded and self._trial_seconds:
+            if time.monotonic() >= self._deadline:
+                raise CannotRun(
+                    f"The target was still starting when {self._out_of_time}."
+                ) from None
+            if is_loaded:
                 # It loads, but fitting ends the process. The trials will show where.
                 self._trial_seconds = 0
                 self._process = self._start()
                 return self._handshake()
             wrote = f" It wrote:\n{process.output.strip()}" if process.output.strip() else ""
-            raise CannotRun(f"The target did not answer the greeting: {death}.{wrote}") from None
+            trouble = str(death).rstrip(".")
+            raise CannotRun(f"The target did not start: {trouble}.{wrote}") from None
         if not isinstance(reply, Hello):
-            raise CannotRun(reply.message)
+            raise CannotRun(reply.message[:KEPT_OUTPUT])
         return reply
 
     def _end(self) -> None:
@@ -194,6 +211,6 @@ class Session:
 def _check_version(version: object) -> None:
     if version != PROTOCOL_VERSION:
         raise CannotRun(
-            f"The target speaks version {version!r} of the protocol, and this tool speaks "
+            f"The target speaks version {version!r:.20} of the protocol, and this tool speaks "
             f"version {PROTOCOL_VERSION}."
         )

@@ -1,10 +1,11 @@
 """From what the user named to the command that speaks the protocol for it."""
 
+import json
 import pickle
 import shlex
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from importlib.machinery import PathFinder
 from pathlib import Path
@@ -16,7 +17,7 @@ from adaboost_verify.targets import BUILT_IN
 
 # The worker is given this prefix and a path to load an object that its parent has just pickled.
 PICKLED = "pickled:"
-# The worker says this before it tries the target out, so that a death there is known for what it is.
+# The worker says this before it tries the target out, so that a death there is seen as a fit's.
 LOADED = b"loaded\n"
 SOURCE_SUFFIXES = (".py", ".ipynb")
 
@@ -29,6 +30,16 @@ class Target:
     parameters: dict[str, Any] = field(default_factory=dict)
     # What the Python worker is to load, or else the program to run.
     source: str | tuple[str, ...] = ""
+
+    def __post_init__(self) -> None:
+        for name, value in self.parameters.items():
+            try:
+                json.dumps(value, allow_nan=False, ensure_ascii=False).encode()
+            except (TypeError, ValueError):
+                raise CannotRun(
+                    f"The parameter {name} is {value!r:.60}, which JSON cannot hold. "
+                    "Check an instance that is configured with it."
+                ) from None
 
     @property
     def file(self) -> Path | None:
@@ -46,7 +57,8 @@ def expanded(target: str) -> list[str]:
     """A folder stands for each Python file and notebook below it."""
     place, name = split_target(target)
     folder = Path(place)
-    if target in BUILT_IN or not folder.is_dir():
+    is_package = bool(name) and place.isidentifier() and (folder / "__init__.py").exists()
+    if target in BUILT_IN or is_package or not (place and _is(Path.is_dir, folder)):
         return [target]
     files = [
         path
@@ -61,6 +73,8 @@ def expanded(target: str) -> list[str]:
 
 def named(text: str, is_command: bool, parameters: dict[str, Any]) -> Target:
     target = Target(text, is_command, parameters, text)
+    if any("\ud800" <= character <= "\udfff" for character in text):
+        raise CannotRun(f"The name {text} is not UTF-8. Rename it.")
     if is_command:
         return replace(target, source=_words(text))
     if text in BUILT_IN:
@@ -71,7 +85,7 @@ def named(text: str, is_command: bool, parameters: dict[str, Any]) -> Target:
             )
         source = built_in.source
         return replace(target, source=source if isinstance(source, str) else tuple(source()))
-    if target.file is not None and not target.file.is_file():
+    if target.file is not None and not _is(Path.is_file, target.file):
         raise CannotRun(f"There is no file {target.file}. Give its path from {Path.cwd()}.")
     if target.file is None and ":" not in text:
         raise CannotRun(
@@ -79,6 +93,13 @@ def named(text: str, is_command: bool, parameters: dict[str, Any]) -> Target:
             f"a folder, --command, or one of: {', '.join(BUILT_IN)}."
         )
     return target
+
+
+def _is(test: Callable[[Path], bool], path: Path) -> bool:
+    """False too for a name that no file could have."""
+    with suppress(OSError):
+        return test(path)
+    return False
 
 
 def _words(command: str) -> tuple[str, ...]:

@@ -34,4 +34,8 @@ def containers() -> Iterator[Container]:
         yield Container(pd.DataFrame, pd.Series)
         yield Container(pd.DataFrame)
         yield Container(lambda table: pd.DataFrame(table).add_prefix("x"), pd.Series)
-    yield Container(np.asmatrix, lambda values: np.asmatrix(values).T)
+    yield Container(_matrix, lambda values: _matrix(values).T)
+
+
+def _matrix(values: np.ndarray) -> np.ndarray:
+    return values.view(np.matrix)

@@ -1,6 +1,7 @@
 """What an exception says about whose doing it was."""
 
 import dis
+import re
 import sys
 import traceback
 from pathlib import Path
@@ -10,6 +11,7 @@ from adaboost_verify.python.state import functions_of
 
 _THIS_PACKAGE = Path(__file__).parents[1]
 _MOST_FRAMES = 6
+_REMOVED_FROM_NUMPY = r"`np\.\w+` was (removed|a deprecated alias)"
 
 
 def summary(error: BaseException) -> str:
@@ -43,8 +45,7 @@ def missing_dependency(user: str, error: BaseException) -> str | None:
             f"{user} needs the module {error.name}, which is not installed. "
             f"Install it for {sys.executable}, with pip."
         )
-    is_numpy = isinstance(error, AttributeError) and error.obj is sys.modules["numpy"]
-    if is_numpy and ("removed" in str(error) or "deprecated" in str(error)):
+    if isinstance(error, AttributeError) and re.search(_REMOVED_FROM_NUMPY, str(error)):
         advice = " ".join(str(error).split())
         return f"{user} was written for an older NumPy: {advice}"
     return None

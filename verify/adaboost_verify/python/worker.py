@@ -5,6 +5,8 @@ import gc
 import os
 import random
 import sys
+import threading
+import time
 import warnings
 from contextlib import suppress
 from typing import Any, BinaryIO
@@ -27,6 +29,7 @@ from adaboost_verify.python.tracebacks import missing_dependency, own_traceback,
 def serve(target: str, trial_seconds: float) -> None:
     """With `trial_seconds` of 0, the target is not tried out to learn what it shows."""
     requests, replies = _take_standard_streams()
+    threading.Thread(target=_die_with_parent, args=[os.getppid()], daemon=True).start()
     faulthandler.enable()
     warnings.simplefilter("ignore")
     sys.path.append(os.curdir)
@@ -38,11 +41,18 @@ def serve(target: str, trial_seconds: float) -> None:
             replies.flush()
             _try_out(adapter, trial_seconds)
     except CannotRun as error:
-        _send(replies, Refused(str(error)))
+        _send(replies, Refused(_encodable(str(error))))
         return
     _send(replies, Hello(PROTOCOL_VERSION, adapter.name, adapter.capabilities, adapter.conventions))
     for line in requests:
         _send(replies, _outcome(adapter, decode(line, Case)))
+
+
+def _die_with_parent(parent: int) -> None:
+    """A parent that is killed outright cannot end a fit that hangs."""
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
 
 
 def _loaded(target: str) -> Any:

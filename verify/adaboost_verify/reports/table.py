@@ -7,10 +7,18 @@ import re
 from adaboost_verify.report import Report
 from adaboost_verify.reports.wording import STATUSES, counts, printable
 
-HEADER = ["target", "verdict", *STATUSES, "first failure", "likely cause", "headline"]
+HEADER = [
+    "target",
+    "verdict",
+    *STATUSES,
+    "first failure",
+    "what went wrong",
+    "likely cause",
+    "headline",
+]
 
-# A spreadsheet would run such a cell as a formula, or turn it into a number or a date.
-_NOT_TEXT = re.compile(r"[=+\-@＝＋－＠]|[\d.,:/%eE+\- ]*\d[\d.,:/% ]*$")
+# A spreadsheet would run such a cell as a formula, or read it as a number, date or truth value.
+_NOT_TEXT = re.compile(r"(?i)[=+\-@＝＋－＠]|[\d.][\d.,:/%e+\- ]*$|(true|false)$")
 
 
 def render_csv(reports: list[Report]) -> str:
@@ -28,8 +36,9 @@ def _row(report: Report) -> list[str | int]:
         report.verdict,
         *counts(report).values(),
         _cell(first.clause if first else ""),
+        _cell(first.message if first else ""),
         _cell(first.cause.text if first and first.cause else ""),
-        _cell(report.headline),
+        _cell(report.headline.partition("\n")[0]),
     ]
 
 

@@ -1,0 +1,49 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from adaboost_spec.clauses import CLAUSES
+from adaboost_verify.targets import BUILT_IN
+
+
+def words(text):
+    return "".join(text.split())
+
+
+def test_explain_lists_every_clause_and_proves_each(run):
+    assert [line.split()[0] for line in run("explain").stdout.splitlines()] == list(CLAUSES)
+    for name, clause in CLAUSES.items():
+        assert words(clause.proof) in words(run("explain", name).stdout)
+
+
+def test_targets_says_how_to_install_what_is_missing(run, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    listing = run("targets").stdout
+    assert all(name in listing for name in BUILT_IN)
+    assert "reference  available" in listing
+    assert BUILT_IN["weka"].install in listing
+    missing = run("check", "weka")
+    assert (missing.exit_code, BUILT_IN["weka"].install in missing.stderr) == (2, True)
+
+
+def test_vectors_says_what_it_wrote(run):
+    result = run("vectors", "out")
+    assert result.stdout == f"Wrote {len(list(Path('out').iterdir()))} vectors to out.\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "slow"),
+    [
+        (["--help"], {"numpy", "rich", "msgspec"}),
+        (["check", "--help"], {"numpy", "rich", "msgspec"}),
+        (["explain", "step.error"], {"hypothesis", "sklearn", "rich", "psutil"}),
+    ],
+)
+def test_quick_commands_import_nothing_slow(arguments, slow):
+    command = [sys.executable, "-Ximporttime", "-c", "from adaboost_verify.cli import main; main()"]
+    result = subprocess.run(command + arguments, capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+    assert "click" in imported
+    assert not imported & slow

@@ -1,0 +1,128 @@
+"""A bad implementation cannot take the suite down."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from adaboost_spec.runs import Crashed, Run
+from adaboost_spec.strategies.datasets import line
+from adaboost_verify import check
+
+HOSTILE = Path(__file__).parent / "programs" / "hostile.py"
+ONE_CLASS, ORDINARY = line("++", 1), line("-+-", 2)
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def is_running(process_id):
+    try:
+        return psutil.Process(process_id).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def process_ids(folder):
+    return [int(each) for path in folder.glob("*.pids") for each in path.read_text().split()]
+
+
+@pytest.mark.parametrize(
+    ("deed", "message", "output"),
+    [
+        ("raise", "KeyError: 'missing", "hostile.py"),
+        ("exit", "SystemExit: 3", "hostile.py"),
+        ("ask", "EOFError", "Go on?"),
+        ("vanish", "it exited with code 0", "last words"),
+        ("segfault", "ended by signal 11", "hostile.py"),
+        ("eat memory", "more than 200 MiB", "last words"),
+        ("hang", "no answer within 1 s", "last words"),
+        ("flood", "no answer within 1 s", "flood"),
+    ],
+)
+def test_a_misdeed_is_reported_and_the_next_case_runs(start, deed, message, output):
+    limits = {"fit_seconds": 1 if "no answer" in message else 60, "memory_bytes": 200 << 20}
+    session = start(f"{HOSTILE}:Hostile", parameters={"deed": deed}, **limits)
+    outcome = session.fit(ONE_CLASS)
+    assert isinstance(outcome, Crashed)
+    assert message in outcome.message
+    assert output in outcome.output
+    assert len(outcome.output) <= 2000
+    assert isinstance(session.fit(ORDINARY), Run)
+
+
+def test_printing_does_not_reach_the_protocol(start):
+    session = start(f"{HOSTILE}:Hostile", parameters={"deed": "print"})
+    assert list(session.fit(ONE_CLASS).predictions[:2]) == [1, 1]
+    assert len(session.fit(ORDINARY).coefficients) == 2
+
+
+def test_a_crash_is_a_finding_and_the_other_clauses_still_run():
+    report = check(f"{HOSTILE}:OnThreeRows", parameters={"deed": "segfault"}, effort="quick")
+    finding = report.findings[0]
+    assert report.verdict == "fail"
+    assert finding.witness.case.rows == 3
+    assert "signal 11" in finding.message
+    assert "hostile.py" in finding.output
+    assert report.clause("step.coefficient").status == "pass"
+
+
+@pytest.mark.parametrize("deed", ["raise", "vanish"])
+def test_code_that_never_works_fails(deed):
+    report = check(f"{HOSTILE}:Always", parameters={"deed": deed}, effort="quick")
+    assert report.verdict == "fail"
+    assert report.findings[0].witness and report.findings[0].output
+
+
+@pytest.mark.parametrize(
+    ("name", "clause", "words"),
+    [
+        ("ChangesInputs", "model.inputs", "the features"),
+        ("PredictsNaN", "model.prediction", "NaN"),
+        ("PredictsTooFew", "model.prediction", "shape"),
+        ("PredictsNothing", "model.prediction", "shape"),
+    ],
+)
+def test_a_bad_result_is_a_finding(name, clause, words):
+    report = check(f"{HOSTILE}:{name}", effort="quick")
+    assert any(each.clause == clause and words in each.message for each in report.findings)
+
+
+def test_a_dead_target_leaves_no_child(start, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    session = start(f"{HOSTILE}:Hostile", parameters={"deed": "leave children"})
+    assert "exited with code 1" in session.fit(ONE_CLASS).message
+    assert len(process_ids(tmp_path)) == 3
+    wait_for(lambda: not any(map(is_running, process_ids(tmp_path))))
+
+
+@pytest.mark.parametrize("count", [1, 2])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_check_leaves_no_child(tmp_path, number, count):
+    command = [Path(sys.executable).with_name("adaboost-verify"), "check", "--effort=quick"]
+    command += ["--param=deed=hang with children", "--timeout=600", "--workers=2"]
+    with subprocess.Popen(
+        command + [f"{HOSTILE}:Always"] * count,
+        cwd=tmp_path,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        # A job in the background inherits a deaf ear for Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        wait_for(lambda: len(process_ids(tmp_path)) == 3 * count)
+        family = [each.pid for each in psutil.Process(process.pid).children(recursive=True)]
+        # Ctrl-C goes to the terminal's whole process group.
+        (os.killpg if number == signal.SIGINT else os.kill)(process.pid, number)
+        errors = process.communicate()[1].decode()
+    assert process.returncode == 128 + number
+    assert "Traceback" not in errors and "Warning" not in errors
+    wait_for(lambda: not any(map(is_running, family + process_ids(tmp_path))))
