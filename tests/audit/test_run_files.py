@@ -6,6 +6,7 @@ from pathlib import Path
 
 import jsonschema
 import msgspec
+import numpy as np
 import pytest
 
 from adaboost_verify.auditing import run_file
@@ -112,3 +113,20 @@ def test_a_fault_in_the_file_is_named(tmp_path, change, message):
     path.write_text(json.dumps(LEAST | change))
     with pytest.raises(CannotRun, match=message):
         run_file.read(path)
+
+
+def test_a_float32_run_is_recognised(audited):
+    single = REQUIRED | {"coefficients": np.float32(LEAST["coefficients"]).tolist()}
+    _, report = audited(single)
+    assert (report["verdict"], report["conventions"]["precision"]) == ("pass", "float32")
+    assert audited(single, "--convention", "precision=float64")[0].exit_code == 1
+
+
+def test_rounded_coefficients_do_not_pass_for_float32(audited):
+    rounded = REQUIRED | {"coefficients": np.round(LEAST["coefficients"], 7).tolist()}
+    assert audited(rounded)[0].exit_code == 1
+
+
+def test_rounds_that_are_missing_get_a_note(audited):
+    short = {"rules": LEAST["rules"][:2], "coefficients": LEAST["coefficients"][:2], "rounds": 3}
+    assert "2 of the 3 rounds" in audited(LEAST | short)[1]["notes"][0]

@@ -65,8 +65,10 @@ def test_the_search_finds_the_known_faults_and_nothing_unconfirmed(need, name):
 @pytest.mark.parametrize("reproducer", TARGETS)
 def test_the_library_alone_shows_the_fault(need, reproducer):
     need(TARGETS[reproducer])
-    values = causes.reproduce(reproducer)
-    assert values == VALUES.get(reproducer, values)
+    gives, right = causes.reproduce(reproducer)
+    assert gives != right
+    if reproducer in VALUES:
+        assert (gives, right) == VALUES[reproducer]
 
 
 def test_every_reproducer_belongs_to_a_cause():

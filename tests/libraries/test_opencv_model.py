@@ -1,8 +1,12 @@
 """Reading the models that OpenCV saves."""
 
+import json
+
 import numpy as np
 import pytest
+from click.testing import CliRunner
 
+from adaboost_verify.cli import main
 from adaboost_verify.errors import CannotRun
 
 FEATURES = np.arange(3.0).reshape(-1, 1)
@@ -119,3 +123,30 @@ def test_other_files_are_refused(read, tmp_path, text):
     (tmp_path / "model.json").write_text(text)
     with pytest.raises(CannotRun, match="not a classifier"):
         read(tmp_path / "model.json", FEATURES, LABELS, None)
+
+
+def audited(path, weights):
+    """The command's report on a model of the usual three rows."""
+    data, report = path.with_name("train.csv"), path.with_name("report.json")
+    table = np.c_[FEATURES, LABELS, weights]
+    np.savetxt(data, table, delimiter=",", header="x,y,w", comments="")
+    options = [f"--data={data}", "--label=y", "--weight=w", f"--json={report}"]
+    CliRunner().invoke(main, ["audit", str(path), *options], catch_exceptions=False)
+    return json.loads(report.read_text("utf-8"))
+
+
+@pytest.mark.parametrize("weights", [np.array([1.0, 2, 4]), np.array([1e38, 2e38, 3e38])])
+def test_a_saved_model_passes_its_audit(save, weights):
+    report = audited(save(weights=weights), weights)
+    assert (report["verdict"], report["findings"]) == ("pass", [])
+
+
+def test_other_weights_fail_the_audit(save):
+    (finding,) = audited(save(), np.array([1.0, 2, 4]))["findings"]
+    assert (finding["status"], finding["round"]) == ("fail", 1)
+
+
+def test_the_clamp_is_a_warning(save):
+    weights = np.array([2.0**-20, 1, 1])
+    (finding,) = audited(save(weights=weights), weights)["findings"]
+    assert finding["status"] == "warn" and "clamp" in finding["reason"]

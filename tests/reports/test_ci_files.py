@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sysconfig
@@ -64,6 +65,19 @@ def test_the_action_audits_a_model(project):
     code, summary = run_action(project, inputs)
     assert code == 0 and summary.startswith("## ✅ Pass")
     assert (project / "out" / "a.xml").exists()
+
+
+def test_the_action_checks_a_target(folder, boost):
+    boost(rate=1.01)
+    code, summary = run_action(folder, {"target": "boost.py:Boost", "effort": "quick"})
+    assert code == 1 and "step.coefficient" in summary
+
+
+def test_the_action_checks_a_command(folder, need):
+    need("javascript", bool(shutil.which("node")))
+    command = shlex.join(["node", str(ROOT / "examples" / "javascript" / "boost.js")])
+    code, summary = run_action(folder, {"command": command, "effort": "quick"})
+    assert code == 0 and summary.startswith("## ✅ Pass")
 
 
 def test_a_failure_is_summarised_and_an_odd_name_stays_a_name(tmp_path):

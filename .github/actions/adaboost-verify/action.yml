@@ -15,6 +15,10 @@ inputs:
     default: "false"
   target:
     description: The implementation to check, such as `boost.py:AdaBoost`. Give this or `model`.
+  command:
+    description: A program to check, which speaks the JSON-lines protocol. In place of `target`.
+  effort:
+    description: For a check, quick, standard or deep.
   strict:
     description: Fail on a warning too.
     default: "false"
@@ -51,6 +55,8 @@ runs:
         INPUT_WEIGHT: ${{ inputs.weight }}
         INPUT_ALLOW_PICKLE: ${{ inputs.allow-pickle }}
         INPUT_TARGET: ${{ inputs.target }}
+        INPUT_COMMAND: ${{ inputs.command }}
+        INPUT_EFFORT: ${{ inputs.effort }}
         INPUT_STRICT: ${{ inputs.strict }}
         INPUT_KNOWN_FAILURES: ${{ inputs.known-failures }}
         INPUT_REQUIRE: ${{ inputs.require }}

@@ -31,18 +31,18 @@ flag() {
   esac
 }
 
-if [[ -n $INPUT_MODEL && -z $INPUT_TARGET ]]; then
-  job=audit
-elif [[ -n $INPUT_TARGET && -z $INPUT_MODEL ]]; then
-  job=check
-else
-  refuse "Give exactly one of the inputs model and target."
-fi
+case ${INPUT_MODEL:+model}${INPUT_TARGET:+target}${INPUT_COMMAND:+command} in
+  model) job=audit subject=(-- "$INPUT_MODEL") ;;
+  target) job=check subject=(-- "$INPUT_TARGET") ;;
+  command) job=check subject=("--command=$INPUT_COMMAND") ;;
+  *) refuse "Give exactly one of the inputs model, target and command." ;;
+esac
 
 option data "$INPUT_DATA"
 option label "$INPUT_LABEL"
 option weight "$INPUT_WEIGHT"
 flag allow-pickle "$INPUT_ALLOW_PICKLE"
+option effort "$INPUT_EFFORT"
 flag strict "$INPUT_STRICT"
 option known-failures "$INPUT_KNOWN_FAILURES"
 option json "$INPUT_JSON"
@@ -51,4 +51,4 @@ option html "$INPUT_HTML"
 set -o noglob
 for clause in $INPUT_REQUIRE; do option require "$clause"; done
 
-adaboost-verify "$job" "${options[@]}" -- "$INPUT_MODEL$INPUT_TARGET"
+adaboost-verify "$job" "${options[@]}" "${subject[@]}"

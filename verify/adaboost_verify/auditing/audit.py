@@ -12,7 +12,7 @@ from adaboost_spec.conventions import Conventions
 from adaboost_spec.judging import Judgement, judge
 from adaboost_spec.records import Record, shown_terms
 from adaboost_spec.replay import Replay
-from adaboost_spec.scales import scales_of
+from adaboost_spec.scales import precisions_of, scales_of
 from adaboost_spec.tolerances import tolerance_of
 from adaboost_verify import known
 from adaboost_verify.auditing.inputs import hash_arrays
@@ -21,6 +21,7 @@ from adaboost_verify.curves import curves_of
 from adaboost_verify.diagnosis.trained import trained_cause
 from adaboost_verify.findings import finding_of
 from adaboost_verify.report import Finding, Report
+from adaboost_verify.reports.witness import counted
 from adaboost_verify.tally import Tally, make_report
 
 
@@ -36,13 +37,15 @@ def run_audit(
     started = time.monotonic()
     trained, hashes = load()
     declared = conventions.over(trained.conventions)
-    record = _record(trained, declared, declared.over(_inferred(trained, declared)))
+    record = _record(trained, declared, _in_force(trained, declared))
     # The one guard that needs no declaring is a floor at machine epsilon.
-    floor = Conventions(weight_floor=2 * tolerance_of(declared).unit)
-    judgement = judge(lambda _: [record], record.conventions.over(floor), slack=0.0)
-    tally = Tally(notes=_notes(trained, judgement))
+    floor = Conventions(weight_floor=2 * tolerance_of(record.conventions).unit)
+    with_floor = record.conventions.over(floor)
+    judgement = judge(lambda _: [record], with_floor, slack=0.0)
+    assert judgement.replay is not None
+    tally = Tally(notes=_notes(trained, judgement.replay, judgement.status))
     tally.add(judgement)
-    run_hash = _hash_of_run(trained, judgement)
+    run_hash = _hash_of_run(trained, judgement.replay)
     findings, problems = known.in_audit(_findings(judgement), entries, run_hash)
     return make_report(
         tally,
@@ -54,10 +57,10 @@ def run_audit(
         target=trained.name if title is None else f"{title}: {trained.name}",
         seed=None,
         effort=None,
-        conventions=record.conventions.over(floor) if judgement.guarded else record.conventions,
+        conventions=with_floor if judgement.replay.floored else record.conventions,
         declared=list(declared.stated()),
         inputs=hashes | {"run": run_hash},
-        curves=curves_of(judgement, "The audited model"),
+        curves=curves_of(judgement, f"The model, replayed on its {counted(record.rows, 'row')}"),
         seconds=time.monotonic() - started,
     )
 
@@ -88,41 +91,50 @@ def _record(trained: Trained, declared: Conventions, conventions: Conventions) -
     )
 
 
-def _inferred(trained: Trained, declared: Conventions) -> Conventions:
-    """The scales that were not declared. Only that of the scores takes more than round 1."""
+def _in_force(trained: Trained, declared: Conventions) -> Conventions:
+    """The declared conventions, with the precision and the scales inferred where left out."""
+    conventions = declared
+    if declared.precision is None:
+        conventions = declared.over(precisions_of([trained.run], declared.learning_rate or 1.0))
     needs_score = declared.score is None and trained.run.scores is not None
     if declared.coefficient_scale is not None and not needs_score:
-        return Conventions()
-    record = _record(trained, declared, declared)
+        return conventions
+    record = _record(trained, declared, conventions)
     if not needs_score:
+        # Only the scale of the scores takes more than round 1.
         record = replace(record, terms=(record.terms or [])[:1])
-    return msgspec.structs.replace(
-        scales_of(Replay(record, tolerance_of(declared))), probability=None
-    )
+    scales = scales_of(Replay(record, tolerance_of(conventions)))
+    # A link that was not declared is left to its clause, which tries each one.
+    return conventions.over(msgspec.structs.replace(scales, probability=None))
 
 
-def _notes(trained: Trained, judgement: Judgement) -> list[str]:
-    notes, replay = [], judgement.replay
+def _notes(trained: Trained, replay: Replay, status: str) -> list[str]:
+    notes = []
     if trained.shown_rows is not None:
         notes.append(
             f"The model's own scores, labels and probabilities were checked on "
-            f"{len(trained.shown_rows):,} of the {len(trained.labels):,} rows, and its rules on all."
+            f"{len(trained.shown_rows):,} of the {len(trained.labels):,} rows, "
+            "and its rules on all."
         )
-    if replay is not None and len(replay.steps) < len(replay.terms) and judgement.status != "fail":
+    if status != "fail" and len(replay.steps) < len(replay.terms):
         notes.append(
             f"The steps after round {len(replay.steps)} were not checked: that round meets a "
             "boundary, or leaves weights that the precision cannot hold."
         )
+    if status != "fail" and replay.stopped_early and not replay.had_cause:
+        notes.append(
+            f"The model holds {len(replay.terms):,} of the {trained.rounds:,} rounds asked for. "
+            "That is right if the next rule had no edge, which a trained model does not show."
+        )
     return notes
 
 
-def _hash_of_run(trained: Trained, judgement: Judgement) -> str:
+def _hash_of_run(trained: Trained, replay: Replay) -> str:
     """Of all that was judged. Unlike a file's hash, it survives saving the same model again."""
-    assert judgement.replay is not None
     run = trained.run
     rounds = run.coefficients, run.errors, run.normalisers
     # The replayed scores stand for the rules, which are too large to read twice.
-    computed = run.predictions, run.scores, run.probabilities, judgement.replay.scores
+    computed = run.predictions, run.scores, run.probabilities, replay.scores
     # Their last digits depend on the machine. Adding 0 turns −0 into 0.
     outputs = [None if each is None else each.round(6) + 0.0 for each in computed]
     return hash_arrays(trained.labels, trained.sample_weights, *rounds, *outputs)

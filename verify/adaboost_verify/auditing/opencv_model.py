@@ -14,6 +14,7 @@ from adaboost_verify.auditing.trained import Trained
 from adaboost_verify.errors import CannotRun
 
 NAME = f"OpenCV {cv2.__version__} Boost"
+ERROR_CLAMP = 1e-5
 CONVENTIONS = Conventions(
     precision="float64",
     output_precision="float32",
@@ -47,6 +48,8 @@ class SavedBoost:
     def rule(self, index: int, points: np.ndarray) -> np.ndarray:
         """One tree's outputs, from OpenCV's own predict on a model that holds that tree alone."""
         text = json.dumps({"tree": self.settings | self.trees[index]})
+        # A split's quality overflows float32 under large sample weights.
+        text = text.replace("Infinity", ".Inf").replace("NaN", ".Nan")
         storage = cv2.FileStorage(text, cv2.FILE_STORAGE_READ | cv2.FILE_STORAGE_MEMORY)
         tree = cv2.ml.DTrees.create()
         tree.read(storage.getFirstTopLevelNode())
@@ -154,6 +157,9 @@ def _conventions(saved: SavedBoost) -> Conventions:
     return msgspec.structs.replace(
         CONVENTIONS,
         learning_rate=1.0,
+        # One model cannot show its guards, as the probes of a check do.
+        weight_floor=0,
+        error_clamp=ERROR_CLAMP,
         learner="stump" if saved.training["max_depth"] == 1 else "other",
         criterion="other" if trimmed else "gini",
     )

@@ -24,6 +24,7 @@ STYLE = {
     "svg.hashsalt": "adaboost-verify",
 }
 MOST_DOTS = 60
+LINEAR_BELOW = 1e-3
 # A log scale has no place for an exact or an infinite result, so ratios are held to this range.
 RATIO_RANGE = 1e-6, 1e18
 
@@ -68,7 +69,9 @@ def _errors(axes: Axes, curves: Curves) -> None:
     _by_round(axes, curves.training_error, BLUE, "training error")
     _by_round(axes, curves.normaliser_product, ORANGE, "∏Z")
     _by_round(axes, curves.edge_bound, GREEN, "exp(−2Σγ²)", "--")
-    axes.set_ylim(-0.02, 1.02)
+    # The bounds fall exponentially, and the error reaches 0.
+    axes.set_yscale("symlog", linthresh=LINEAR_BELOW, linscale=0.5)
+    axes.set_ylim(-LINEAR_BELOW / 10, 1.2)
     _legend(axes)
 
 
@@ -115,7 +118,7 @@ _PLOTS = [
     ),
     (
         "Residual ÷ bound",
-        "The largest discrepancy in each round. Rounding explains anything up to the dashed line.",
+        "The worst in each round, up to any failure. Rounding explains all below the dashed line.",
         _ratios,
     ),
 ]
