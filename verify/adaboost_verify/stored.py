@@ -31,22 +31,26 @@ class Counterexample(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class _Versioned(msgspec.Struct):
-    version: int
+    version: int = 1
 
 
 def read_stored(path: Path, kind: type[Stored], newest: int, noun: str) -> Stored:
     text = _read(path, noun)
     try:
-        # The version comes first, because a newer file may have fields that this release refuses.
-        version = decode(text, _Versioned).version
-        if not 1 <= version <= newest:
-            raise CannotRun(
-                f"{path} has format version {version}, and this release reads up to {newest}. "
-                "Upgrade adaboost-verify."
-            )
-        return decode(text, kind)
+        return decode_versioned(text, kind, newest)
     except msgspec.DecodeError as error:
         raise CannotRun(f"{path} is not a valid {noun}: {error}") from None
+
+
+def decode_versioned(text: bytes, kind: type[Stored], newest: int) -> Stored:
+    """The version comes first, because a newer file may have fields that this release refuses."""
+    version = decode(text, _Versioned).version
+    if not 1 <= version <= newest:
+        raise msgspec.ValidationError(
+            f"It has version {version}, and this release reads up to version {newest}. "
+            "Upgrade adaboost-verify"
+        )
+    return decode(text, kind)
 
 
 def _read(path: Path, noun: str) -> bytes:

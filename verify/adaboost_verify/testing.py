@@ -102,8 +102,7 @@ def clause_test(
             defaults = {"workers": workers, "counterexamples": ".adaboost-verify"}
             path.write_bytes(encode(_report(target, defaults | options)))
     report = decode(path.read_bytes(), Report)
-    required = options.get("require", ())
-    return ClauseTest(clause, report, clause == required or clause in set(required))
+    return ClauseTest(clause, report, clause in options.get("require", ()))
 
 
 def _report_path(request: pytest.FixtureRequest, is_worker: bool) -> Path:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import msgspec
 import numpy as np
@@ -14,6 +14,7 @@ from adaboost_spec.runs import Run
 from adaboost_verify.auditing.columns import checked_weights
 from adaboost_verify.auditing.trained import Trained
 from adaboost_verify.errors import CannotRun
+from adaboost_verify.stored import decode_versioned
 
 RUN_FILE_VERSION = 1
 
@@ -21,7 +22,6 @@ RUN_FILE_VERSION = 1
 Outputs = Annotated[
     msgspec.Raw, msgspec.Meta(extra_json_schema={"type": "array", "items": {"enum": [-1, 0, 1]}})
 ]
-Decoded = TypeVar("Decoded")
 
 
 class RunFile(msgspec.Struct, frozen=True, eq=False, forbid_unknown_fields=True):
@@ -48,10 +48,6 @@ class RunFile(msgspec.Struct, frozen=True, eq=False, forbid_unknown_fields=True)
     conventions: Conventions = Conventions()
 
 
-class _Versioned(msgspec.Struct):
-    version: int = RUN_FILE_VERSION
-
-
 def read(path: Path) -> Trained:
     try:
         return _trained(_parsed(path.read_bytes()))
@@ -62,20 +58,10 @@ def read(path: Path) -> Trained:
 def _parsed(text: bytes) -> RunFile:
     if (encoding := json.detect_encoding(text)) != "utf-8":
         text = text.decode(encoding, errors="replace").encode()
-    # The version comes first, because a newer file may have fields that this one refuses.
-    if (version := _decoded(text, _Versioned).version) > RUN_FILE_VERSION:
-        raise CannotRun(
-            f"It has version {version}, and this adaboost-verify reads version "
-            f"{RUN_FILE_VERSION}. Upgrade adaboost-verify."
-        )
-    return _decoded(text, RunFile)
-
-
-def _decoded(text: bytes, kind: type[Decoded], place: str = "") -> Decoded:
     try:
-        return decode(text, kind)
+        return decode_versioned(text, RunFile, RUN_FILE_VERSION)
     except msgspec.ValidationError as error:
-        raise CannotRun(f"{place}{error}.") from None
+        raise CannotRun(f"{error}.") from None
     except msgspec.DecodeError as error:
         raise CannotRun(
             f"{error}. It must be plain JSON, with no comments or trailing commas, and with "
@@ -141,7 +127,7 @@ def _rules(file: RunFile) -> Callable[[int], np.ndarray]:
     first_with: dict[float, str] = {}
     for index, text in enumerate(file.rules):
         name = f"`rules[{index}]`"
-        outputs = np.array(_decoded(bytes(text), list[float], f"In {name}: "))
+        outputs = _outputs(text, name)
         _check_shape(outputs, name, (rows,), "one output for each label")
         _check_classes(outputs, name)
         first_with.setdefault(outputs.min(), name)
@@ -152,6 +138,13 @@ def _rules(file: RunFile) -> Callable[[int], np.ndarray]:
             "Write every rule's outputs in the same way."
         )
     return lambda index: np.unpackbits(packed[index], count=rows) * 2.0 - 1.0
+
+
+def _outputs(text: msgspec.Raw, name: str) -> np.ndarray:
+    try:
+        return np.array(decode(bytes(text), list[float]))
+    except msgspec.DecodeError as error:
+        raise CannotRun(f"In {name}: {error}.") from None
 
 
 def _predictions(file: RunFile) -> np.ndarray | None:
