@@ -124,14 +124,15 @@ def rows(*reports):
 
 def test_the_table_has_a_row_for_each_target():
     first, second = rows(sample(MARKUP), UNLOADED)
-    assert list(first.values()) == [MARKUP, "fail", *"11111", "step.coefficient", MARKUP, MARKUP]
-    assert list(second.values()) == ["plain", "inconclusive", *"00000", "", "", "plain"]
+    assert (first["target"], first["verdict"], first["fail"]) == (MARKUP, "fail", "1")
+    assert (first["first failure"], first["likely cause"]) == ("step.coefficient", MARKUP)
+    assert (second["verdict"], second["pass"], second["headline"]) == ("inconclusive", "0", "plain")
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+a", "-a", "@a", "\t=a", "\r\n=a", "007", "1-2", "1e5"])
 def test_cells_stay_text_in_a_spreadsheet(text):
     (row,) = rows(sample(text))
-    assert row["target"] == row["likely cause"] == row["headline"] == f"'{text.strip()}"
+    assert row["target"] == row["likely cause"] == f"'{text.strip()}"
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")

@@ -57,7 +57,7 @@ def run_audit(
         target=trained.name if title is None else f"{title}: {trained.name}",
         seed=None,
         effort=None,
-        conventions=with_floor if judgement.replay.floored else record.conventions,
+        conventions=with_floor if judgement.guarded else record.conventions,
         declared=list(declared.stated()),
         inputs=hashes | {"run": run_hash},
         curves=curves_of(judgement, f"The model, replayed on its {counted(record.rows, 'row')}"),
