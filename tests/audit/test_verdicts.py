@@ -11,13 +11,15 @@ import numpy as np
 import pytest
 import skops.io
 from sklearn.datasets import make_hastie_10_2
+from sklearn.decomposition import PCA
 from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 
 from adaboost_spec.arrays import encode
-from adaboost_verify import audit
+from adaboost_verify import CannotRun, audit
 
 
 @pytest.fixture(params=["Python", "command line"])
@@ -174,3 +176,17 @@ def test_memory_does_not_grow_with_the_rounds():
             tracemalloc.stop()
 
     assert peak(20) * 1.5 > peak(200)
+
+
+def test_a_step_that_transforms_otherwise_in_training_is_suspected():
+    X = np.random.default_rng(0).normal(size=(300, 80))
+    y = X[:, 0] > 0
+    reduction = PCA(5, svd_solver="randomized", iterated_power=1, random_state=0)
+    pipeline = make_pipeline(reduction, AdaBoostClassifier(n_estimators=10)).fit(X, y)
+    assert "fit_transform" in audit(pipeline, X, y).notes[0]
+    assert audit(pipeline[-1], reduction.fit_transform(X), y).ok
+
+
+def test_a_path_is_sent_to_the_command_line(cancer):
+    with pytest.raises(CannotRun, match="adaboost-verify audit FILE"):
+        audit("model.skops", *cancer)

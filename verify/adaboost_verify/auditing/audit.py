@@ -109,7 +109,7 @@ def _in_force(trained: Trained, declared: Conventions) -> Conventions:
 
 
 def _notes(trained: Trained, replay: Replay, status: str) -> list[str]:
-    notes = []
+    notes = [trained.caveat] if trained.caveat and status == "fail" else []
     if trained.shown_rows is not None:
         notes.append(
             f"The model's own scores, labels and probabilities were checked on "

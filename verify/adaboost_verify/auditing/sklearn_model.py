@@ -1,6 +1,7 @@
 """A fitted scikit-learn AdaBoostClassifier, alone or at the end of a Pipeline."""
 
 import copy
+import os
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -25,6 +26,10 @@ from adaboost_verify.errors import CannotRun
 MOST_SHOWN_ROWS = 1000
 # Not their subclasses, which may predict in a way of their own.
 PLAIN_TREES = (DecisionTreeClassifier, ExtraTreeClassifier)
+TRANSFORMED = (
+    "The rows were rebuilt with the Pipeline's transform. If a step gives other values in "
+    "fit_transform, as a randomised PCA does, audit the booster alone on the rows that it saw."
+)
 
 
 def read(model: Any, features: Any, labels: Any, sample_weights: Any) -> tuple[Trained, str]:
@@ -50,6 +55,7 @@ def read(model: Any, features: Any, labels: Any, sample_weights: Any) -> tuple[T
         shown_rows=shown_rows,
         rounds=int(booster.n_estimators),
         conventions=_conventions(booster),
+        caveat=TRANSFORMED if transformers else "",
     )
     parts = (matrix.data, matrix.indices, matrix.indptr) if sparse.issparse(matrix) else (matrix,)
     return trained, hash_arrays(signs, weights, *parts)
@@ -77,6 +83,8 @@ def _flattened(model: Any) -> list[Any]:
 
 
 def _check_kind(booster: Any) -> None:
+    if isinstance(booster, str | os.PathLike):
+        raise CannotRun("Give the model itself. To audit a file, run `adaboost-verify audit FILE`.")
     if isinstance(booster, AdaBoostRegressor):
         raise CannotRun("The model is a regressor. Only two-class classifiers can be audited.")
     if hasattr(booster, "best_estimator_"):

@@ -28,3 +28,5 @@ class Trained:
     rounds: int | None
     # Those that the format settles, the learning rate among them.
     conventions: Conventions
+    # Why a failure may not be the fault of the boosting.
+    caveat: str = ""
