@@ -121,8 +121,16 @@ def test_opencv_refuses_weights_that_float32_would_lose(start):
 )
 def test_a_parameter_can_replace_the_stump(start, name, parameters):
     with start(name, **parameters) as session:
-        assert session.hello.conventions.learner is None
+        assert session.hello.conventions.learner != "stump"
         assert fit(session, CONTROL).rules[0, :5].tolist() == CONTROL.labels.tolist()
+
+
+def test_opencv_is_not_blamed_for_trimming_or_for_another_algorithm(need):
+    need("opencv")
+    report = check("opencv", effort="quick", parameters={"WeightTrimRate": 0.95})
+    assert report.clause("direction.chosen").status != "fail"
+    with pytest.raises(CannotRun, match="other algorithms"):
+        check("opencv", parameters={"BoostType": 1})
 
 
 def test_mlpack_takes_a_tolerance(start):

@@ -2,10 +2,9 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import cv2
-import msgspec
 import numpy as np
 
 from adaboost_spec.conventions import Conventions
@@ -151,18 +150,17 @@ def _first_weights(
     return priors if sample_weights is None else priors * sample_weights
 
 
-def _conventions(saved: SavedBoost) -> Conventions:
+def learner_of(depth: int, trimming_rate: float) -> Conventions:
     # Trimming hides the lightest rows from the learner, so its choice need not be the best.
-    trimmed = 0 < saved.training["weight_trimming_rate"] < 1
-    return msgspec.structs.replace(
-        CONVENTIONS,
-        learning_rate=1.0,
-        # One model cannot show its guards, as the probes of a check do.
-        weight_floor=0,
-        error_clamp=ERROR_CLAMP,
-        learner="stump" if saved.training["max_depth"] == 1 else "other",
-        criterion="other" if trimmed else "gini",
-    )
+    criterion: Literal["other", "gini"] = "other" if 0 < trimming_rate < 1 else "gini"
+    return Conventions(learner="stump" if depth == 1 else "other", criterion=criterion)
+
+
+def _conventions(saved: SavedBoost) -> Conventions:
+    learner = learner_of(saved.training["max_depth"], saved.training["weight_trimming_rate"])
+    # One model cannot show its guards, as the probes of a check do.
+    guards = Conventions(weight_floor=0, error_clamp=ERROR_CLAMP, learning_rate=1.0)
+    return learner.over(guards).over(CONVENTIONS)
 
 
 def _plain(node: Any) -> Any:

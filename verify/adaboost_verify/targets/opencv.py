@@ -11,7 +11,7 @@ from adaboost_spec.conventions import Conventions
 from adaboost_spec.protocol import Capabilities
 from adaboost_spec.runs import Run
 from adaboost_verify.adapter import Adapter, Refusal
-from adaboost_verify.auditing.opencv_model import CONVENTIONS, NAME, SavedBoost
+from adaboost_verify.auditing.opencv_model import CONVENTIONS, NAME, SavedBoost, learner_of
 from adaboost_verify.errors import CannotRun
 
 # The defaults are Real AdaBoost, on the heaviest 95% of the weight, with no split of 10 rows.
@@ -30,8 +30,11 @@ class OpenCV(Adapter):
 
     def __init__(self, **parameters: Any) -> None:
         self.options = PLAIN | parameters
-        self.conventions = CONVENTIONS if parameters else STUMPS.over(CONVENTIONS)
         self.model = self._new_model()
+        if self.model.getBoostType() != cv2.ml.BOOST_DISCRETE:
+            raise CannotRun("Only BoostType=0 is discrete AdaBoost. The rest are other algorithms.")
+        learner = learner_of(self.model.getMaxDepth(), self.model.getWeightTrimRate())
+        self.conventions = (learner if parameters else STUMPS).over(CONVENTIONS)
 
     def fit(self, case: Case) -> Run:
         coding = case.coding or "-1/+1"
