@@ -109,7 +109,7 @@ def test_a_dead_target_leaves_no_child(start, tmp_path, monkeypatch):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_check_leaves_no_child(tmp_path, number, count):
     command = [Path(sys.executable).with_name("adaboost-verify"), "check", "--effort=quick"]
-    command += ["--param=deed=hang with children", "--timeout=600", "--workers=2"]
+    command += ["--param=deed=hang with children", "--timeout=60", "--time-limit=60", "--workers=2"]
     with subprocess.Popen(
         command + [f"{HOSTILE}:Always"] * count,
         cwd=tmp_path,
@@ -126,3 +126,25 @@ def test_an_interrupted_check_leaves_no_child(tmp_path, number, count):
     assert process.returncode == 128 + number
     assert "Traceback" not in errors and "Warning" not in errors
     wait_for(lambda: not any(map(is_running, family + process_ids(tmp_path))))
+
+
+LOSES_A_SIGNAL = """
+import signal, time
+from adaboost_verify.interrupts import signal_of, unwind_on_signals
+
+class Finalised:
+    def __del__(self):
+        signal.raise_signal(signal.SIGTERM)
+
+unwind_on_signals()
+try:
+    Finalised()
+    time.sleep(60)
+except KeyboardInterrupt as interrupt:
+    print(signal_of(interrupt))
+"""
+
+
+def test_a_signal_that_lands_in_a_finaliser_still_interrupts():
+    result = subprocess.run([sys.executable, "-c", LOSES_A_SIGNAL], capture_output=True, text=True)
+    assert (result.stdout, result.stderr) == (f"{signal.SIGTERM:d}\n", "")

@@ -43,6 +43,16 @@ class IgnoresMore(shapes.RoundsInFit):
         self.title = title
 
 
+class ForOneDataSet(shapes.RoundsInFit):
+    def fit(self, X, y, M):
+        super().fit(X[["age", "height"]], y, M)
+
+
+class ForAPlane(shapes.RoundsInFit):
+    def fit(self, X, y, M):
+        super().fit([[across, up] for across, up in X], y, M)
+
+
 class NoPredict:
     def fit(self, X, y, T): ...
 
@@ -69,6 +79,8 @@ def tried_out(target, **parameters):
         (UnrelatedCount, "which argument of UnrelatedCount is its round count"),
         (NeedsMore, "expects as tolerance"),
         (IgnoresMore, "expects as title"),
+        (ForOneDataSet, "columns of one data set by name"),
+        (ForAPlane, "a fixed number of features"),
         (NoPredict, "no predict method"),
         (wants_pairs, "expects as weak_learner"),
         (returns_accuracy, "a way to predict"),

@@ -5,12 +5,12 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from signal import SIGINT
 from typing import Any
 
 import click
 
 from adaboost_verify.errors import CannotRun
+from adaboost_verify.interrupts import signal_of, unwind_on_signals
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _SECONDS = click.FloatRange(0, 1e6, min_open=True)
@@ -18,9 +18,7 @@ _SECONDS = click.FloatRange(0, 1e6, min_open=True)
 
 class _Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
-        from adaboost_verify.checking.parallel import Terminated, interrupt_on_termination
-
-        interrupt_on_termination()
+        unwind_on_signals()
         try:
             return super().invoke(context)
         except CannotRun as error:
@@ -30,7 +28,7 @@ class _Commands(click.Group):
             sys.exit(2)
         except KeyboardInterrupt as interrupt:
             click.echo("Interrupted.", err=True)
-            sys.exit(128 + (interrupt.number if isinstance(interrupt, Terminated) else SIGINT))
+            sys.exit(128 + signal_of(interrupt))
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -76,6 +76,26 @@ class RenamesItsArguments(Plain):
         self.terms = boosted(X, y, self._count, self._learn)
 
 
+class OtherMethodNames:
+    def Train_Model(self, trainData, trainLabels, numWeakClassifiers):
+        self.terms = boosted(trainData, trainLabels, numWeakClassifiers)
+
+    def predictAll(self, testData):
+        return voted(self.terms, testData)
+
+
+class TrainsItself(Plain):
+    """A second call of `fit` would add as many rounds again."""
+
+    def __init__(self, X, y, D, T):
+        assert abs(sum(D) - 1) < 1e-9
+        self.terms, self.given = [], (X, y, T)
+        self.fit()
+
+    def fit(self):
+        self.terms += boosted(*self.given)
+
+
 def fit_boost(inputs, outputs, size, grow):
     terms = boosted(inputs, outputs, size, grow)
     return {"terms": terms, "size": len(terms)}

@@ -59,3 +59,21 @@ class AnswersTrueOrFalse:
 
     def predict(self, X):
         return (label > 0 for label in voted(self.terms, X))
+
+
+class OnATargetColumn:
+    def fit(self, df, target_col, n_stumps=5):
+        self.columns = df.columns.drop(target_col)
+        self.terms = boosted(df[self.columns], df[target_col], n_stumps)
+
+    def predict(self, df):
+        return voted(self.terms, df[self.columns])
+
+
+class OnAColumnForEachExample:
+    def fit(self, X, y, T):
+        assert X.shape[1] == len(y)
+        self.terms = boosted(X.T, y, T)
+
+    def predict(self, X):
+        return voted(self.terms, X.T)

@@ -2,30 +2,12 @@
 
 import signal
 from collections.abc import Callable, Iterator, Sequence
-from typing import NoReturn, TypeVar
+from typing import TypeVar
 
 from adaboost_verify.errors import CannotRun
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")
-
-
-class Terminated(KeyboardInterrupt):
-    """Not a SystemExit, which Hypothesis would take for a failing example."""
-
-    def __init__(self, number: int) -> None:
-        self.number = number
-
-
-def interrupt_on_termination() -> None:
-    """Unwind on SIGTERM and SIGHUP as on Ctrl-C, so that every target's process is ended."""
-
-    def leave(number: int, _: object) -> NoReturn:
-        raise Terminated(number)
-
-    for name in ("SIGTERM", "SIGHUP"):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), leave)
 
 
 def in_parallel(

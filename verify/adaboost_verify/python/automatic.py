@@ -20,6 +20,11 @@ from adaboost_verify.python.subjects import subject_of
 from adaboost_verify.python.tracebacks import summary, was_deliberate
 from adaboost_verify.python.training import Recipe, Trainer
 
+_NEVER_WORKED = (
+    "It failed on an easy case as arrays, as lists and as DataFrames. If it wants its data in "
+    "another form, check it through an adaboost_verify.Adapter."
+)
+
 
 class Automatic(Adapter):
     """Takes a class, a configured instance, a function that fits, or a factory of models."""
@@ -31,12 +36,15 @@ class Automatic(Adapter):
         recipe = Recipe(self._arrangements[0])
         predict = method_name(self._subject.kind, PREDICT_METHODS) or "__call__"
         self.conventions = Conventions(learning_rate=_checked_rate(recipe.fixed_rate))
+        self._has_never_worked = False
         self._adopt(Usage(recipe, Layout({"predictions": predict})))
 
     def try_out(self, before_fit: Callable[[], None]) -> None:
         """Fit a few easy cases, to see how it is called and what it shows."""
         explorer = Explorer(self._trainer, self.conventions.learning_rate or 1.0, before_fit)
-        self._adopt(explorer.usage(self._arrangements) or self._usage)
+        usage = explorer.usage(self._arrangements)
+        self._has_never_worked = usage is None
+        self._adopt(usage or self._usage)
 
     def fit(self, case: Case) -> Run:
         try:
@@ -44,6 +52,8 @@ class Automatic(Adapter):
         except Exception as error:
             if was_deliberate(error, self._subject.kind or self._subject.maker):
                 raise Refusal(summary(error)) from error
+            if self._has_never_worked:
+                error.add_note(_NEVER_WORKED)
             raise
 
     def _adopt(self, usage: Usage) -> None:

@@ -34,6 +34,7 @@ def containers() -> Iterator[Container]:
         yield Container(pd.DataFrame, pd.Series)
         yield Container(pd.DataFrame)
         yield Container(lambda table: pd.DataFrame(table).add_prefix("x"), pd.Series)
+    yield Container(np.transpose)
     yield Container(_matrix, lambda values: _matrix(values).T)
 
 

@@ -19,10 +19,10 @@ COLUMNS = 3
 ROUNDS = 7
 
 _OPTIONAL_METHODS: dict[Part, tuple[str, ...]] = {
-    "scores": ("decision_function", "predict_score", "predict_scores", "decision_scores", "score"),
-    "probabilities": ("predict_proba",),
-    "staged_scores": ("staged_decision_function",),
-    "staged_predictions": ("staged_predict",),
+    "scores": ("decisionfunction", "(predict|decision)scores?", "score"),
+    "probabilities": ("predictproba",),
+    "staged_scores": ("stageddecisionfunction",),
+    "staged_predictions": ("stagedpredict",),
 }
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import msgspec
@@ -20,7 +21,7 @@ from adaboost_verify.python.containers import Container, containers
 from adaboost_verify.python.learners import Injected
 from adaboost_verify.python.predictors import Predictor, predictors_of
 from adaboost_verify.python.reading import Layout, read_part, read_run
-from adaboost_verify.python.tracebacks import missing_dependency, summary
+from adaboost_verify.python.tracebacks import missing_dependency, summary, wants_named_column
 from adaboost_verify.python.training import Fit, Recipe, Trainer
 
 # Code that has misread its input agrees with the right labels on about half of the points.
@@ -90,18 +91,18 @@ class Explorer:
 
     def _in_its_coding(self, arrangement: Arrangement, container: Container) -> _Attempt | None:
         """±1, unless it fails on those labels, or only comes out right on 0 and 1."""
-        usual = self._attempt(Recipe(arrangement, container, "-1/+1"), self._case)
+        usual = self._attempt(Recipe(arrangement, container, "-1/+1"))
         if usual is not None and usual.agreement == 1:
             return usual
-        other = self._attempt(Recipe(arrangement, container, "0/1"), self._case)
+        other = self._attempt(Recipe(arrangement, container, "0/1"))
         if usual is None or other is None:
             return usual or other
         is_better = other.agreement == 1 or usual.agreement < UNDERSTOOD < other.agreement
         return other if is_better else usual
 
-    def _attempt(self, recipe: Recipe, case: Case) -> _Attempt | None:
+    def _attempt(self, recipe: Recipe) -> _Attempt | None:
         try:
-            fit = self._fit(recipe, case)
+            fit = self._fit(recipe, self._case)
             if recipe.arrangement.needs_learner and not (fit.log and fit.log.calls):
                 _check_learner_is_named(recipe.arrangement)
             attempts = list(self._readings(recipe, fit))
@@ -186,6 +187,10 @@ class Explorer:
         if not self._errors or any(isinstance(each, _NoPredictions) for each in self._errors):
             raise unrecognised(f"Cannot find a way to predict with what {self._name} returns.")
         first = self._errors[0]
+        if any(map(wants_named_column, self._errors)):
+            raise unrecognised(f"{self._name} asks for the columns of one data set by name.")
+        if self._works_on_few_features(arrangement):
+            raise unrecognised(f"{self._name} only takes a fixed number of features.")
         if self._works_without_parameters(arrangement):
             raise CannotRun(f"{self._name} does not accept the values of --param: {first}")
         unsure = [slot.name for slot in arrangement.guessed]
@@ -197,6 +202,12 @@ class Explorer:
                 f"Cannot tell what {self._name} expects as {names} (--param can set it). "
                 f"A guess gave {summary(first).rstrip('.')}."
             )
+
+    def _works_on_few_features(self, arrangement: Arrangement) -> bool:
+        """Code that was written for one picture may take only a line or a plane."""
+        narrowings = [np.s_[:, 0], np.s_[:, :1], np.s_[:, :2]]
+        narrow = [Container(itemgetter(each)) for each in narrowings]
+        return any(self._in_its_coding(arrangement, container) for container in narrow)
 
     def _works_without_parameters(self, arrangement: Arrangement) -> bool:
         subject = self._trainer.subject

@@ -86,14 +86,14 @@ def _named(module: ModuleType, place: str, name: str) -> Any:
     try:
         return reduce(getattr, name.split("."), module)
     except AttributeError:
-        offered = ", ".join(_boosters(module) or _own_names(module)) or "nothing"
+        offered = ", ".join(_boosters(module)) or "nothing"
         raise CannotRun(f"{place} has no {name}. It defines: {offered}.") from None
 
 
 def _the_one_booster(module: ModuleType, place: str) -> Any:
     names = _boosters(module)
     if len(names) != 1:
-        offered = ", ".join(names or _own_names(module)) or "nothing"
+        offered = ", ".join(names) or "nothing"
         raise CannotRun(f"Say what to check, as {place}:Name. It defines: {offered}.")
     return getattr(module, names[0])
 
@@ -113,7 +113,9 @@ def _boosters(module: ModuleType) -> list[str]:
     classes = {name: value for name, value in members.items() if inspect.isclass(value)}
     adapters = [name for name, value in classes.items() if issubclass(value, Adapter)]
     likely = [name for name, value in members.items() if looks_like_boosting(value)]
-    found = adapters or [name for name in likely if name in classes] or likely
+    found = adapters or [name for name in likely if name in classes] or likely or list(members)
+    bases = {base for name in found if name in classes for base in classes[name].__mro__[1:]}
+    found = [name for name in found if members[name] not in bases]
     # A helper, such as a grid of stumps or a plot of the error, may take a count too.
     return [name for name in found if "boost" in name.lower() and not adapters] or found
 

@@ -9,7 +9,8 @@ import numpy as np
 from adaboost_spec.cases import CLASSES, Coding, signs
 from adaboost_spec.runs import Run
 from adaboost_verify.python.containers import Container
-from adaboost_verify.python.series import Series
+from adaboost_verify.python.series import RULE_METHODS, Series
+from adaboost_verify.python.signatures import method_name
 
 Part = Literal["predictions", "scores", "probabilities", "staged_scores", "staged_predictions"]
 
@@ -68,7 +69,7 @@ def read_part(
 
 
 def method_of(rule: Any) -> Callable[..., Any]:
-    method: Callable[..., Any] = getattr(rule, "predict", None) or getattr(rule, "classify", rule)
+    method: Callable[..., Any] = getattr(rule, method_name(rule, RULE_METHODS) or "predict")
     return method
 
 

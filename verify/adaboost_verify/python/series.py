@@ -21,6 +21,7 @@ COEFFICIENT_NAMES = (
     r"|(estimator|clf|classifier|model|learner|stump|tree|rule)s?weights?"
 )
 ERROR_NAMES = r"(estimator|weighted|clf|stump|learner)?(err(or)?s|epsilons?)"
+RULE_METHODS = ("predict", "classify", "call")
 NORMALISER_NAMES = r"normali[sz]ers"
 
 
@@ -66,8 +67,7 @@ def are_numbers(values: list[Any]) -> bool:
 
 def are_rules(values: list[Any]) -> bool:
     def is_rule(each: Any) -> bool:
-        method = method_name(each, ("predict", "classify", "__call__"))
-        return method is not None and not inspect.isclass(each)
+        return method_name(each, RULE_METHODS) is not None and not inspect.isclass(each)
 
     return bool(values) and all(map(is_rule, values))
 

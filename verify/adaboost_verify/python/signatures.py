@@ -2,23 +2,30 @@
 
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from functools import cache, lru_cache
 from inspect import Parameter
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 Role = Literal[
     "features", "labels", "table", "rounds", "learner", "weights", "rate", "seed",
-    "points", "point labels", "rows", "columns", "classes", "depth", "flag",
+    "points", "point labels", "label column", "rows", "columns", "classes", "depth", "flag",
 ]  # fmt: skip
 
-FIT_METHODS = ("fit", "train", "boost", "learn", "adaboost", "build", "run")
+# Names are compared in lower case, without underscores. Methods are listed likeliest first.
+_WHOLE = r"(model|classifier|ensemble|(ada)?boost|all|data)"
+FIT_METHODS = ("fit", "train", "boost", "learn", rf"(fit|train|build|run){_WHOLE}?|adaboost")
 PREDICT_METHODS = (
-    "predict", "classify", "predict_labels", "predict_class", "pred", "prediction", "predict_one",
-    "infer", "inference", "decision_function", "test", "evaluate", "__call__",
-)  # fmt: skip
+    "predict",
+    "classify",
+    rf"(predict|classify)({_WHOLE}|batch|labels?|class(es)?|one|single|samples?|points?|rows?)",
+    r"pred|prediction|infer|inference|(ada)?boostpredict",
+    "decisionfunction",
+    "test|evaluate",
+    "call",
+)
 
-# Names are compared in lower case, without underscores.
 _COUNT = r"(n|no|nb|nr|num|number|max|total)(of)?"
 _ROUND = r"(estimator|clf|classifier|round|learner|stump|tree|model|iter|iteration|epoch|stage)"
 _FEATURES = r"(xs?|data(set)?|features?|samples|inputs?|examples)(arr|mat|matrix)?(in)?"
@@ -39,6 +46,8 @@ _NAMES: dict[Role, str] = {
 _REQUIRED_NAMES: dict[Role, str] = {
     "points": rf"{_HELD_OUT}{_FEATURES}|{_FEATURES}({_HELD_OUT}|new)",
     "point labels": rf"{_HELD_OUT}{_LABELS}|{_LABELS}{_HELD_OUT}",
+    "label column": r"(y|target|label|class|response)(col|column|name|attr|attribute)(name|index)?",
+    "weights": r"d|dist|distribution",
     "rows": rf"{_COUNT}(samples|rows|examples)",
     "columns": rf"{_COUNT}(features|columns|dims?)",
     "classes": rf"{_COUNT}class(es)?",
@@ -65,8 +74,8 @@ class Slot(NamedTuple):
 
 
 def role_of(name: str, required: bool) -> Role | None:
-    patterns = _NAMES | _REQUIRED_NAMES if required else _NAMES
-    return next((role for role, pattern in patterns.items() if is_named(name, pattern)), None)
+    patterns = [*_NAMES.items(), *(_REQUIRED_NAMES.items() if required else ())]
+    return next((role for role, pattern in patterns if is_named(name, pattern)), None)
 
 
 def is_named(name: str, pattern: str) -> bool:
@@ -97,11 +106,36 @@ def call(function: Callable[..., Any], arguments: dict[str, Any]) -> Any:
     return function(*in_order, **by_name)
 
 
-def method_name(owner: Any, names: tuple[str, ...]) -> str | None:
-    # Every class is callable, which says nothing about its instances.
-    members = dir(owner)
-    usable = [name for name in names if name != "__call__" or name in members]
-    return next((name for name in usable if callable(getattr(owner, name, None))), None)
+def method_name(owner: Any, patterns: tuple[str, ...]) -> str | None:
+    """The first method of a class or an object to match a pattern."""
+    is_class = isinstance(owner, type)
+    kind: Hashable = owner if is_class else type(owner)
+    found = _matching(_members(kind), patterns)
+    if not is_class:
+        # The object's own attributes may be functions too.
+        found = _matching((*found, *getattr(owner, "__dict__", ())), patterns)
+    return next((name for name in found if callable(getattr(owner, name, None))), None)
+
+
+@cache
+def _members(kind: Hashable) -> tuple[str, ...]:
+    return tuple(dir(kind))
+
+
+@lru_cache(maxsize=256)
+def _matching(names: tuple[str, ...], patterns: tuple[str, ...]) -> tuple[str, ...]:
+    public = [name for name in names if not name.startswith("_") or name == "__call__"]
+    return tuple(name for pattern in patterns for name in public if is_named(name, pattern))
+
+
+def fit_method(kind: type | None) -> str | None:
+    """None too where a constructor that takes the data has called it already."""
+    if kind is None:
+        return None
+    name = method_name(kind, FIT_METHODS)
+    constructor = getattr(inspect.getattr_static(kind, "__init__"), "__code__", None)
+    is_called = constructor is not None and name in constructor.co_names
+    return None if is_called and len(required_names(kind)) > 1 else name
 
 
 def slots_of(maker: Callable[..., Any], kind: type | None) -> list[Slot]:
@@ -110,7 +144,7 @@ def slots_of(maker: Callable[..., Any], kind: type | None) -> list[Slot]:
     if isinstance(maker, type):
         made = _with_inherited(maker, "__init__", made)
     fitted: list[Parameter] = []
-    if kind is not None and (fit := method_name(kind, FIT_METHODS)):
+    if kind is not None and (fit := fit_method(kind)):
         # Looked up on a class, a plain method still has its `self`.
         is_plain = not isinstance(inspect.getattr_static(kind, fit), staticmethod | classmethod)
         fitted = _with_inherited(kind, fit, parameters_of(getattr(kind, fit))[is_plain:])

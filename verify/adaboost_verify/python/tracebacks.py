@@ -22,7 +22,8 @@ def own_traceback(error: BaseException) -> str:
     """The last frames that are the implementation's, and not this tool's."""
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [each for each in frames if not Path(each.filename).is_relative_to(_THIS_PACKAGE)]
-    return "".join(traceback.format_list(theirs[-_MOST_FRAMES:]))
+    notes = getattr(error, "__notes__", [])
+    return "".join(traceback.format_list(theirs[-_MOST_FRAMES:])) + "\n".join(notes)
 
 
 def was_deliberate(error: BaseException, implementation: Any) -> bool:
@@ -36,6 +37,13 @@ def was_deliberate(error: BaseException, implementation: Any) -> bool:
     own_files = {each.__code__.co_filename for each in functions_of(implementation)}
     is_raise = dis.opname[code.co_code[trace.tb_lasti]] == "RAISE_VARARGS"
     return is_raise and code.co_filename in own_files
+
+
+def wants_named_column(error: BaseException) -> bool:
+    """Whether pandas was asked for a column by a name."""
+    frames = traceback.extract_tb(error.__traceback__)
+    is_from_pandas = bool(frames) and "pandas" in Path(frames[-1].filename).parts
+    return isinstance(error, KeyError) and is_from_pandas and "'" in str(error)
 
 
 def missing_dependency(user: str, error: BaseException) -> str | None:

@@ -9,7 +9,7 @@ from adaboost_spec.cases import Case, Coding, coded
 from adaboost_verify.python.arrangements import Arrangement
 from adaboost_verify.python.containers import Container
 from adaboost_verify.python.learners import Injected, Log
-from adaboost_verify.python.signatures import FIT_METHODS, PREDICT_METHODS, Role, call, method_name
+from adaboost_verify.python.signatures import PREDICT_METHODS, Role, call, fit_method, method_name
 from adaboost_verify.python.state import restorer
 from adaboost_verify.python.subjects import Subject
 
@@ -45,6 +45,7 @@ class Trainer:
     def __init__(self, subject: Subject) -> None:
         self.subject = subject
         self._restore_shared_state = restorer(subject.maker)
+        self._fit_method = fit_method(subject.kind)
         self._made: Any = None
 
     def fit(self, recipe: Recipe, case: Case) -> Fit:
@@ -62,10 +63,9 @@ class Trainer:
         if not refit:
             self._restore_shared_state()
             self._made = call(self.subject.maker, arrangement.arguments(0, values))
-        fit = method_name(self.subject.kind, FIT_METHODS)
-        if fit is None:
+        if self._fit_method is None:
             return self._made
-        return call(getattr(self._made, fit), arrangement.arguments(1, values))
+        return call(getattr(self._made, self._fit_method), arrangement.arguments(1, values))
 
 
 def _model_among(made: Any, returned: Any) -> Any:
@@ -93,8 +93,14 @@ def _values(recipe: Recipe, case: Case) -> dict[Role, Any]:
         "depth": 1,
         "flag": False,
     }
-    if case.sample_weights is not None:
+    weights = recipe.arrangement.slot_of("weights")
+    if weights is not None and weights.required:
+        # Code that must be told its first weights takes them for a distribution.
+        values["weights"] = container.column(case.initial_weights)
+    elif case.sample_weights is not None:
         values["weights"] = container.column(case.sample_weights.copy())
     if container.labelled:
-        return values | {"table": container.table(np.column_stack([features, labels]))}
+        table = container.table(np.column_stack([features, labels]))
+        last = getattr(table, "columns", [features.shape[1]])[-1]
+        return values | {"table": table, "label column": last}
     return values | {"features": container.table(features), "labels": container.column(labels)}
