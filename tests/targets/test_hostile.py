@@ -148,3 +148,8 @@ except KeyboardInterrupt as interrupt:
 def test_a_signal_that_lands_in_a_finaliser_still_interrupts():
     result = subprocess.run([sys.executable, "-c", LOSES_A_SIGNAL], capture_output=True, text=True)
     assert (result.stdout, result.stderr) == (f"{signal.SIGTERM:d}\n", "")
+
+
+def test_code_too_slow_to_try_out_in_full_is_still_called_as_it_expects(start):
+    session = start(f"{HOSTILE}:SlowOnDataFrames", fit_seconds=3)
+    assert list(session.fit(line("-++", 1)).predictions[:3]) == [-1, 1, 1]

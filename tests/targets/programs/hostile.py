@@ -93,3 +93,10 @@ class PredictsTooFew(Plain):
 class PredictsNothing(Plain):
     def predict(self, X):
         super().predict(X)
+
+
+class SlowOnDataFrames(Plain):
+    def fit(self, X, y):
+        rows = X.to_numpy()
+        time.sleep(600 if len(rows) > 50 else 0)
+        return super().fit(rows, y)

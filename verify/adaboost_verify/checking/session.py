@@ -12,17 +12,18 @@ from adaboost_spec.arrays import decode, encode
 from adaboost_spec.cases import Case
 from adaboost_spec.protocol import PROTOCOL_VERSION, Greeting, Hello
 from adaboost_spec.runs import Crashed, Outcome, Refused
+from adaboost_verify.checking.pace import Pace, Size
 from adaboost_verify.checking.process import KEPT_OUTPUT, Died, Process, TimedOut
-from adaboost_verify.checking.targets import LOADED, Target
+from adaboost_verify.checking.targets import LOADED, TRY_OUTS, Target
 from adaboost_verify.errors import CannotRun
 
 START_SECONDS = 60.0
 # With this many deaths in a row, the implementation is taken to answer nothing.
 MOST_DEATHS_IN_A_ROW = 5
-# Rows × features × rounds. A larger case may be slow on correct code, so it is no proof of a hang.
-SMALL_CASE = 10_000
-LONG_RUN = 100
 KEPT_MESSAGE = 300
+
+_SLOW_LOAD = 'Put slow top-level code under `if __name__ == "__main__":`'
+_NO_FLUSH = "It must answer the greeting with one line, and flush its output"
 
 _PYTHON_ENVIRONMENT = {
     "MPLBACKEND": "Agg",
@@ -71,10 +72,9 @@ class Session:
         self.target, self.limits = target, limits
         self.deaths = 0
         self._deadline = time.monotonic() + limits.total_seconds
-        self._trial_seconds = limits.fit_seconds
+        self._try_outs = list(TRY_OUTS)
         self._deaths_in_a_row = 0
-        self._slowest = self._round_seconds = 0.0
-        self._has_hung = False
+        self._pace = Pace(limits.fit_seconds)
         self._hello: Hello | None = None
         self._process: Process | None = self._start()
 
@@ -91,28 +91,26 @@ class Session:
         return self._hello
 
     def fit(self, case: Case) -> Outcome:
+        size = Size.of(case)
+        if self._pace.is_hopeless(size):
+            raise TooSlow
         process = self._ready()
-        is_small = case.features.size * case.rounds <= SMALL_CASE and case.rounds <= LONG_RUN
         started = time.monotonic()
         try:
             process.send(encode(case))
-            outcome: Outcome = read_reply(process.receive(self._patience(case, is_small)), Outcome)
+            line = process.receive(self._at_most(self._pace.patience(size)))
+            outcome: Outcome = read_reply(line, Outcome)
         except Died as death:
             self._end()
-            return self._after_death(death, process.output, is_small)
+            return self._after_death(death, process.output, size)
         self._deaths_in_a_row = 0
-        self._note_pace(case, is_small, time.monotonic() - started)
         if isinstance(outcome, Crashed):
             output = outcome.output or process.output
             return Crashed(outcome.message[:KEPT_MESSAGE], output[-KEPT_OUTPUT:])
-        return Refused(outcome.message[:KEPT_MESSAGE]) if isinstance(outcome, Refused) else outcome
-
-    def _note_pace(self, case: Case, is_small: bool, seconds: float) -> None:
-        if is_small:
-            self._slowest = max(self._slowest, seconds)
-        # In a shorter run, the fixed costs would pass for those of the rounds.
-        if case.rounds >= 8:
-            self._round_seconds = max(self._round_seconds, seconds / case.rounds)
+        if isinstance(outcome, Refused):
+            return Refused(outcome.message[:KEPT_MESSAGE])
+        self._pace.finished(size, time.monotonic() - started)
+        return outcome
 
     def _ready(self) -> Process:
         if self._deaths_in_a_row >= MOST_DEATHS_IN_A_ROW:
@@ -127,16 +125,6 @@ class Session:
         assert self._process is not None
         return self._process
 
-    def _patience(self, case: Case, is_small: bool) -> float:
-        # A long run gets the time that its rounds would take at the pace of the short ones.
-        seconds = max(
-            self.limits.fit_seconds, 0 if is_small else 4 * self._round_seconds * case.rounds
-        )
-        if self._has_hung:
-            # The verdict is in. Waiting in full for every further hang would add nothing to it.
-            seconds = min(seconds, max(1.0, 20 * self._slowest) * (1 if is_small else 3))
-        return self._at_most(seconds)
-
     def _at_most(self, seconds: float) -> float:
         # A reply that came while other work was done is still worth reading.
         return max(0.01, min(seconds, self._deadline - time.monotonic()))
@@ -149,12 +137,11 @@ class Session:
         if time.monotonic() >= self._deadline:
             raise GaveUp(self._out_of_time)
 
-    def _after_death(self, death: Died, output: str, is_small: bool) -> Crashed:
+    def _after_death(self, death: Died, output: str, size: Size) -> Crashed:
         if isinstance(death, TimedOut):
             self._check_time()
-            if not is_small:
+            if not self._pace.timed_out(size):
                 raise TooSlow
-            self._has_hung = True
         self.deaths += 1
         self._deaths_in_a_row += 1
         return Crashed(str(death), output)
@@ -162,7 +149,8 @@ class Session:
     def _start(self) -> Process:
         source, environment = self.target.source, {}
         if isinstance(source, str):
-            worker = ["-P", "-m", "adaboost_verify.python.worker", source, str(self._trial_seconds)]
+            settings = source, self._try_outs[0], str(self.limits.fit_seconds)
+            worker = ["-P", "-m", "adaboost_verify.python.worker", *settings]
             source, environment = (sys.executable, *worker), _PYTHON_ENVIRONMENT
         try:
             greeting = encode(Greeting(PROTOCOL_VERSION, self.target.parameters))
@@ -181,7 +169,7 @@ class Session:
         try:
             line = process.receive(self._at_most(max(START_SECONDS, self.limits.fit_seconds)))
             if is_loaded := isinstance(self.target.source, str) and line == LOADED:
-                line = process.receive(self._at_most(START_SECONDS + self._trial_seconds))
+                line = process.receive(self._at_most(START_SECONDS + self.limits.fit_seconds))
             _check_version(read_reply(line, _Version).version)
             reply = read_reply(line, Hello | Refused | Crashed)
         except Died as death:
@@ -191,12 +179,14 @@ class Session:
                     f"The target was still starting when {self._out_of_time}."
                 ) from None
             if is_loaded:
-                # It loads, but fitting ends the process. The trials will show where.
-                self._trial_seconds = 0
+                # It loads, but fitting ends the process, or is slow. The trials will show where.
+                self._try_outs.pop(0)
                 self._process = self._start()
                 return self._handshake()
             wrote = f" It wrote:\n{process.output.strip()}" if process.output.strip() else ""
             trouble = str(death).rstrip(".")
+            if isinstance(death, TimedOut):
+                trouble += f". {_SLOW_LOAD if isinstance(self.target.source, str) else _NO_FLUSH}"
             raise CannotRun(f"The target did not start: {trouble}.{wrote}") from None
         if not isinstance(reply, Hello):
             raise CannotRun(reply.message[:KEPT_OUTPUT])

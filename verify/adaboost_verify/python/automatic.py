@@ -39,9 +39,10 @@ class Automatic(Adapter):
         self._has_never_worked = False
         self._adopt(Usage(recipe, Layout({"predictions": predict})))
 
-    def try_out(self, before_fit: Callable[[], None]) -> None:
+    def try_out(self, before_fit: Callable[[], None], is_brief: bool = False) -> None:
         """Fit a few easy cases, to see how it is called and what it shows."""
-        explorer = Explorer(self._trainer, self.conventions.learning_rate or 1.0, before_fit)
+        rate = self.conventions.learning_rate or 1.0
+        explorer = Explorer(self._trainer, rate, before_fit, is_brief)
         usage = explorer.usage(self._arrangements)
         self._has_never_worked = usage is None
         self._adopt(usage or self._usage)

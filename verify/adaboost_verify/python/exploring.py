@@ -11,7 +11,7 @@ import numpy as np
 
 import adaboost_reference
 from adaboost_spec.cases import CLASSES, Case, Coding
-from adaboost_spec.strategies.datasets import sensitive
+from adaboost_spec.strategies.datasets import mirrored, on_values, sensitive
 from adaboost_spec.strategies.scripts import scripted
 from adaboost_verify.adapter import unrecognised
 from adaboost_verify.errors import CannotRun
@@ -27,6 +27,7 @@ from adaboost_verify.python.training import Fit, Recipe, Trainer
 # Code that has misread its input agrees with the right labels on about half of the points.
 UNDERSTOOD = 0.7
 
+_FEW_ROWS = np.repeat([[1, 1, -1], [1, -1, 1], [-1, 1, 1]], [4, 3, 2], axis=0)
 _FAILURES = (Exception, SystemExit)
 
 
@@ -53,10 +54,14 @@ class _NoPredictions(Exception):
 
 
 class Explorer:
-    def __init__(self, trainer: Trainer, rate: float, before_fit: Callable[[], None]) -> None:
+    def __init__(
+        self, trainer: Trainer, rate: float, before_fit: Callable[[], None], is_brief: bool
+    ) -> None:
+        """A brief look is for slow code. It has one small case, and finds only the predictions."""
         self._trainer, self._name = trainer, trainer.subject.name
-        self._rate, self._before_fit = rate, before_fit
-        self._case = msgspec.structs.replace(sensitive(0, 6, 8), learning_rate=rate)
+        self._rate, self._before_fit, self._is_brief = rate, before_fit, is_brief
+        case = on_values(mirrored(_FEW_ROWS, 3), -1, 1) if is_brief else sensitive(0, 6, 8)
+        self._case = msgspec.structs.replace(case, learning_rate=rate)
         features, labels, rounds = self._case.features, self._case.labels, self._case.rounds
         model = adaboost_reference.fit(features, labels, rounds, learning_rate=rate)
         self._right = model.predict(self._case.points)
@@ -152,6 +157,8 @@ class Explorer:
 
     def _completed(self, usage: Usage) -> Usage:
         """The usage with all else that the model offers."""
+        if self._is_brief:
+            return usage
         case, coding = discovery.sample_case(self._rate), usage.recipe.coding
         with suppress(*_FAILURES):
             swapped = msgspec.structs.replace(case, labels=-case.labels)

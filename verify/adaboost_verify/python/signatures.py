@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import cache, lru_cache
 from inspect import Parameter
 from itertools import pairwise
@@ -109,7 +109,7 @@ def call(function: Callable[..., Any], arguments: dict[str, Any]) -> Any:
 def method_name(owner: Any, patterns: tuple[str, ...]) -> str | None:
     """The first method of a class or an object to match a pattern."""
     is_class = isinstance(owner, type)
-    kind: Hashable = owner if is_class else type(owner)
+    kind: Any = owner if is_class else type(owner)
     found = _matching(_members(kind), patterns)
     if not is_class:
         # The object's own attributes may be functions too.
@@ -118,7 +118,7 @@ def method_name(owner: Any, patterns: tuple[str, ...]) -> str | None:
 
 
 @cache
-def _members(kind: Hashable) -> tuple[str, ...]:
+def _members(kind: type) -> tuple[str, ...]:
     return tuple(dir(kind))
 
 

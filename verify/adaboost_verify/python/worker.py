@@ -26,8 +26,7 @@ from adaboost_verify.python.loading import load
 from adaboost_verify.python.tracebacks import missing_dependency, own_traceback, summary
 
 
-def serve(target: str, trial_seconds: float) -> None:
-    """With `trial_seconds` of 0, the target is not tried out to learn what it shows."""
+def serve(target: str, try_out: str, fit_seconds: float) -> None:
     requests, replies = _take_standard_streams()
     threading.Thread(target=_die_with_parent, args=[os.getppid()], daemon=True).start()
     faulthandler.enable()
@@ -36,10 +35,10 @@ def serve(target: str, trial_seconds: float) -> None:
     greeting = decode(requests.readline(), Greeting)
     try:
         adapter = _adapter(_loaded(target), greeting.parameters)
-        if isinstance(adapter, Automatic) and trial_seconds:
+        if isinstance(adapter, Automatic) and try_out != "none":
             replies.write(LOADED)
             replies.flush()
-            _try_out(adapter, trial_seconds)
+            _try_out(adapter, fit_seconds, is_brief=try_out == "brief")
     except CannotRun as error:
         _send(replies, Refused(_encodable(str(error))))
         return
@@ -87,15 +86,15 @@ def _adapter(target: Any, parameters: dict[str, Any]) -> Adapter:
     return Automatic(target, parameters)
 
 
-def _try_out(adapter: Automatic, seconds: float) -> None:
+def _try_out(adapter: Automatic, seconds: float, is_brief: bool) -> None:
     """Each fit has its own time, after which the process ends itself."""
 
     def before_fit() -> None:
         _seed(0)
-        faulthandler.dump_traceback_later(seconds, exit=True)
+        faulthandler.dump_traceback_later(seconds / 4 if is_brief else seconds, exit=True)
 
     try:
-        adapter.try_out(before_fit)
+        adapter.try_out(before_fit, is_brief)
     finally:
         faulthandler.cancel_dump_traceback_later()
 
@@ -140,4 +139,4 @@ def _send(replies: BinaryIO, message: object) -> None:
 
 
 if __name__ == "__main__":
-    serve(sys.argv[1], float(sys.argv[2]))
+    serve(sys.argv[1], sys.argv[2], float(sys.argv[3]))
