@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 import msgspec
@@ -24,8 +24,8 @@ from adaboost_verify.python.reading import Layout, read_part, read_run
 from adaboost_verify.python.tracebacks import missing_dependency, summary, wants_named_column
 from adaboost_verify.python.training import Fit, Recipe, Trainer
 
-# Code that has misread its input agrees with the right labels on about half of the points.
-UNDERSTOOD = 0.7
+# Code that has misread its input gets about half of the training rows right.
+UNDERSTOOD = 0.65
 
 _FEW_ROWS = np.repeat([[1, 1, -1], [1, -1, 1], [-1, 1, 1]], [4, 3, 2], axis=0)
 _FAILURES = (Exception, SystemExit)
@@ -45,8 +45,13 @@ class Usage:
 class _Attempt(NamedTuple):
     usage: Usage
     outputs: np.ndarray
-    # The share of the points that it labels as the reference does.
-    agreement: float
+    # Whether it labels every point as the reference does, and its share of right training rows.
+    is_exact: bool = False
+    accuracy: float = 0.0
+
+    @property
+    def is_understood(self) -> bool:
+        return self.is_exact or self.accuracy > UNDERSTOOD
 
 
 class _NoPredictions(Exception):
@@ -89,7 +94,7 @@ class Explorer:
         for container in containers():
             is_labelled = arrangement.slot_of("table") is not None
             attempt = self._in_its_coding(arrangement, container._replace(labelled=is_labelled))
-            if attempt is not None and attempt.agreement > UNDERSTOOD:
+            if attempt is not None and attempt.is_understood:
                 return attempt
             survived = survived or attempt
         return survived
@@ -97,12 +102,12 @@ class Explorer:
     def _in_its_coding(self, arrangement: Arrangement, container: Container) -> _Attempt | None:
         """±1, unless it fails on those labels, or only comes out right on 0 and 1."""
         usual = self._attempt(Recipe(arrangement, container, "-1/+1"))
-        if usual is not None and usual.agreement == 1:
+        if usual is not None and usual.is_exact:
             return usual
         other = self._attempt(Recipe(arrangement, container, "0/1"))
         if usual is None or other is None:
             return usual or other
-        is_better = other.agreement == 1 or usual.agreement < UNDERSTOOD < other.agreement
+        is_better = other.is_exact or (other.is_understood and not usual.is_understood)
         return other if is_better else usual
 
     def _attempt(self, recipe: Recipe) -> _Attempt | None:
@@ -116,7 +121,7 @@ class Explorer:
         except _FAILURES as error:
             self._errors.append(error)
             return None
-        return max(attempts, key=lambda attempt: attempt.agreement, default=None)
+        return max(attempts, key=attrgetter("is_exact", "accuracy"), default=None)
 
     def _readings(self, recipe: Recipe, fit: Fit) -> Iterator[_Attempt]:
         took_points = recipe.arrangement.slot_of("points") is not None
@@ -132,9 +137,11 @@ class Explorer:
             # A function that was only guessed to predict has to show that it does.
             is_telling = outputs.shape == self._right.shape and np.ptp(outputs) > 0
             if is_telling:
-                yield _Attempt(usage, outputs, float(np.mean(outputs * self._right > 0)))
+                is_right = outputs[: self._case.rows] * self._case.labels > 0
+                is_exact = bool(np.all(outputs * self._right > 0))
+                yield _Attempt(usage, outputs, is_exact, float(is_right.mean()))
             elif predictor == Predictor():
-                yield _Attempt(usage, outputs, 0.0)
+                yield _Attempt(usage, outputs)
 
     def _outputs(self, usage: Usage, model: Any) -> np.ndarray:
         (part, name), *_ = usage.layout.methods.items()
