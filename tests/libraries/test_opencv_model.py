@@ -87,9 +87,9 @@ def test_a_rule_with_a_zero_coefficient_is_still_read(read, save):
     assert (np.abs(rules(trained)) == 1).all()
 
 
-def test_trimming_frees_the_learner_from_its_criterion(read, save):
-    assert read(save(), FEATURES, LABELS, None).conventions.criterion == "gini"
-    assert read(save(WeightTrimRate=0.95), FEATURES, LABELS, None).conventions.criterion == "other"
+def test_trimming_frees_the_learner_from_the_best_stump(read, save):
+    assert read(save(), FEATURES, LABELS, None).conventions.learner == "stump"
+    assert read(save(WeightTrimRate=0.95), FEATURES, LABELS, None).conventions.learner == "other"
 
 
 def test_labels_may_be_the_text_of_a_csv_column(read, save):

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import cv2
 import numpy as np
@@ -152,8 +152,8 @@ def _first_weights(
 
 def learner_of(depth: int, trimming_rate: float) -> Conventions:
     # Trimming hides the lightest rows from the learner, so its choice need not be the best.
-    criterion: Literal["other", "gini"] = "other" if 0 < trimming_rate < 1 else "gini"
-    return Conventions(learner="stump" if depth == 1 else "other", criterion=criterion)
+    is_best_stump = depth == 1 and not 0 < trimming_rate < 1
+    return Conventions(learner="stump" if is_best_stump else "other", criterion="gini")
 
 
 def _conventions(saved: SavedBoost) -> Conventions:
