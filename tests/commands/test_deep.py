@@ -25,7 +25,7 @@ class Boost(RoundsInFit):
 def test_a_deep_report_is_the_same_for_any_number_of_workers(tmp_path):
     (tmp_path / "sitecustomize.py").write_text(LESS_EFFORT)
     (tmp_path / "boost.py").write_text(FAILS_WHEN_LARGE)
-    search_path = os.pathsep.join(map(str, [tmp_path, Path(__file__).parents[1]]))
+    search_path = os.pathsep.join(map(str, [tmp_path, Path(__file__).parents[1], *sys.path]))
 
     def report(workers):
         command = [Path(sys.executable).with_name("adaboost-verify"), "check", "boost.py"]
