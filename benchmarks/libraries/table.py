@@ -26,6 +26,7 @@ LIBRARIES = [name for name in BUILT_IN if name != "reference"]
 PAGE = FOLDER.parents[1] / "docs" / "libraries.md"
 README = FOLDER.parents[1] / "README.md"
 README_TABLE = re.compile(r"(?<=<!-- libraries -->\n).*?(?=<!-- /libraries -->)", re.DOTALL)
+LEGEND = "Bugs are in bold. The rest are choices of the library, or rounding."
 WORST_FIRST = ["fail", "warn", "pass", "unobservable"]
 # Not "python", which marks the snippets of the docs that run with no optional library.
 LANGUAGES = {".py": "py", ".java": "java", ".R": "r"}
@@ -75,14 +76,14 @@ def with_short_table(readme: str, reports: Reports) -> str:
         for name, report in reports.items()
     ]
     short = table(["Target", "Library", "Fails", "Warns"], rows)
-    text, count = README_TABLE.subn(lambda _: f"{short}\n", readme)
+    text, count = README_TABLE.subn(lambda _: f"{short}\n\n{LEGEND}\n", readme)
     if count != 1:
         raise CannotRun("The README needs the lines <!-- libraries --> and <!-- /libraries -->.")
     return text
 
 
 def titles(name: str, report: Report, status: str) -> str:
-    """The causes of one library's findings with this status. Bugs are in bold."""
+    """The causes of one library's findings with this status."""
     found = by_cause({name: report})
     causes = [cause for cause, findings in found.items() if worst_finding(findings) == status]
     marked = [f"**{cause.title}**" if cause.kind == "bug" else cause.title for cause in causes]
