@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-from adaboost_verify.vectors import TestVector
 
 from adaboost_spec.cases import Case
 from adaboost_spec.document import clauses_page
@@ -15,6 +14,7 @@ from adaboost_verify.auditing.run_file import RunFile
 from adaboost_verify.known import KnownFailures
 from adaboost_verify.report import Report, Reports
 from adaboost_verify.stored import Counterexample
+from adaboost_verify.vectors import VectorFile
 
 SCHEMAS: dict[str, Any] = {
     "protocol-request": Greeting | Case,
@@ -24,7 +24,7 @@ SCHEMAS: dict[str, Any] = {
     "run-file": RunFile,
     "known-failures": KnownFailures,
     "counterexample": Counterexample,
-    "vector": TestVector,
+    "vector": VectorFile,
 }
 
 
@@ -44,4 +44,5 @@ def generated_files() -> dict[Path, str]:
 
 if __name__ == "__main__":
     for path, text in generated_files().items():
+        path.parent.mkdir(exist_ok=True)
         path.write_text(text, encoding="utf-8")

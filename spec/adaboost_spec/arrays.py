@@ -49,6 +49,7 @@ def _to_lists(array: np.ndarray | np.generic) -> Any:
 
 def _to_array(_: type, lists: Any) -> np.ndarray:
     nested = isinstance(lists, list) and bool(lists) and isinstance(lists[0], list)
+    numbers: Any
     try:
         numbers = msgspec.convert(lists, list[list[Number]] if nested else list[Number])
     except msgspec.ValidationError as error:

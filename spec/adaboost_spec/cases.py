@@ -78,7 +78,7 @@ def normalised(weights: np.ndarray | None, rows: int) -> np.ndarray:
     if weights is None:
         return np.full(rows, 1 / rows)
     scaled: np.ndarray = weights / weights.max()
-    return scaled / float(scaled.sum())
+    return np.asarray(scaled / scaled.sum())
 
 
 def coded(labels: np.ndarray, coding: Coding) -> np.ndarray:

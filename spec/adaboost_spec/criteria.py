@@ -41,7 +41,7 @@ _IMPURITIES: dict[Criterion, Impurity] = {
 
 
 def criterion_range(criterion: Criterion, masses: np.ndarray) -> np.ndarray:
-    """The least and greatest value of each split, from `masses[least or greatest, split, side, class]`."""
+    """Each split's least and greatest value. `masses` is by that end, split, side and class."""
     impurity: np.ndarray = _IMPURITIES[criterion](masses[..., 0], masses[..., 1]).sum(axis=-1)
     if criterion != "gain ratio":
         return impurity

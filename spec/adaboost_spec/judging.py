@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from adaboost_spec.clauses import IN_CAUSAL_ORDER
+from adaboost_spec.clauses import IN_CAUSAL_ORDER, LEADERS
 from adaboost_spec.comparisons import Comparison
 from adaboost_spec.conventions import Conventions
 from adaboost_spec.records import Record
@@ -81,8 +81,9 @@ def judge(readings: Readings, conventions: Conventions, slack: float) -> Judgeme
         return warning
     if third.failing_round > second.failing_round:
         return replace(third, earlier=replace(warning, held={}))
-    # The strict reading has the bound to quote.
-    return second if third.violations[0].clause == lead.clause else third
+    # The strict reading has the bound to quote, unless the lenient one finds another wrong step.
+    gross = third.violations[0].clause
+    return third if gross != lead.clause and gross in LEADERS else second
 
 
 def _could_be_harmless(judgement: Judgement, slack: float) -> bool:

@@ -18,6 +18,7 @@ from adaboost_spec.replay import Replay
 from adaboost_spec.runs import Crashed, Outcome, Refused, Run
 from adaboost_spec.searching import TooManyCourses
 from adaboost_spec.shapes import malformed
+from adaboost_spec.stumps import Stumps
 from adaboost_spec.tolerances import SLACK, tolerance_of
 
 THE_FIT = "the fit"
@@ -50,6 +51,8 @@ def judge_outcome(
     fault = malformed(case, outcome)
     if fault is not None:
         return Judgement(violations=[Violation(*fault)])
+    if not outcome.shows_a_model:
+        return Judgement()
     bare = replace(bare_record(case, outcome, conventions, declared), twin=twin)
     try:
         return judge(lambda tolerance: records(case, bare, tolerance), conventions, SLACK)
@@ -76,7 +79,7 @@ def _judge_no_run(
         no_edge = [regime for regime in regimes if regime in NO_EDGE]
         if no_edge and not _goes_on(no_edge[0], declared):
             return Judgement(held={_BOUNDARY_CLAUSES[no_edge[0]]: 0.0})
-        if not no_edge and _may_decline(case, conventions):
+        if _has_options(case) or (not no_edge and _may_find_no_edge(case, conventions)):
             return Judgement()
     clause = _BOUNDARY_CLAUSES[regimes[0]] if regimes else "model.rounds"
     if case.rounds > LONG_RUN:
@@ -91,12 +94,14 @@ def _goes_on(regime: Regime, declared: Conventions) -> bool:
     return regime is not Regime.ONE and policy not in (None, "stop")
 
 
-def _may_decline(case: Case, conventions: Conventions) -> bool:
-    """An implementation may limit its options, and a learner of unknown kind may find no edge."""
-    has_options = case.sample_weights is not None or case.learning_rate != 1
+def _has_options(case: Case) -> bool:
+    """An implementation may set limits to its options, as long as it says so."""
     is_varied = case.coding is not None or case.dtype != "float64" or case.refit
-    stumps = bare_record(case, Run(), conventions, Conventions()).stumps
-    return has_options or is_varied or (stumps is not None and not stumps.predictable)
+    return is_varied or case.sample_weights is not None or case.learning_rate != 1
+
+
+def _may_find_no_edge(case: Case, conventions: Conventions) -> bool:
+    return case.script is None and not Stumps(case, conventions).predictable
 
 
 def _boundaries_met(case: Case, conventions: Conventions) -> list[Regime]:

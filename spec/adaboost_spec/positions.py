@@ -152,7 +152,7 @@ class Position:
         lost = endangered * math.exp(min(log_limit, 0))
         if self.lost is not None:
             lost += self.lost * np.exp(changes)
-        return np.minimum(lost, 1.0)
+        return np.asarray(np.minimum(lost, 1.0))
 
 
 def start(weights: np.ndarray, learning_rate: float, tolerance: Tolerance) -> Position:

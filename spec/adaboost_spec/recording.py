@@ -66,7 +66,7 @@ def _with_stored_rules(case: Case, bare: Record, stored: np.ndarray, terms: list
 def _by_call(
     offered: np.ndarray, stored: np.ndarray, terms: list[Term]
 ) -> tuple[list[np.ndarray], list[Term]]:
-    """A term for each call of the learner. A skipped rule takes no step, a negated one goes back."""
+    """A term for each call of the learner: 0 for a skipped rule, negative for a negated one."""
     rules: list[np.ndarray] = []
     aligned: list[Term] = []
     for index, (rule, term) in enumerate(zip(stored, terms, strict=True)):

@@ -82,22 +82,26 @@ class Replay:
         return self.record.terms is not None and asked is not None and len(self.terms) < asked
 
     @cached_property
-    def upcoming(self) -> list[Error]:
-        """For a run that stopped early, the error of each rule that its learner could give next."""
+    def upcoming_rules(self) -> list[np.ndarray]:
+        """For a run that stopped early, each rule that its learner could have given next."""
         record = self.record
         if self.last is None or not self.stopped_early:
             return []
         if record.script is not None:
-            rules = record.script[[min(len(self.terms), len(record.script) - 1)]]
-        elif record.stumps is not None and record.stumps.predictable:
-            rules = record.stumps.best(self.last)
-        else:
-            return []
-        return [self.last.measure(rule[: record.rows] != record.labels) for rule in rules]
+            return [record.script[min(len(self.terms), len(record.script) - 1)]]
+        is_known = record.stumps is not None and record.stumps.predictable
+        return list(record.stumps.best(self.last)) if record.stumps and is_known else []
+
+    @cached_property
+    def upcoming(self) -> list[Error]:
+        """The errors of those rules."""
+        last, record = self.last, self.record
+        mistakes = (rule[: record.rows] != record.labels for rule in self.upcoming_rules)
+        return [] if last is None else [last.measure(each) for each in mistakes]
 
     @cached_property
     def had_cause(self) -> bool:
-        """Whether the last round was reason to stop: a boundary, or the first zero training error."""
+        """Whether the last round was reason to stop: a boundary, or a first zero training error."""
         if not self.steps or self.steps[-1].error.regime is not Regime.ORDINARY:
             return bool(self.steps)
         margins = (self.record.labels * self.scores[: self.record.rows])[self.first.counted]
@@ -183,7 +187,8 @@ class Replay:
         if step.number in (5, 50, len(self.terms)):
             self.kept_margins[step.number] = margins
         # |d ln Z/dα| ≤ 1, so an error in a step moves ln L by no more than itself.
-        step_bound = step.bound if step.follows_formula else before.noise
+        is_computed = step.follows_formula or error.regime is Regime.HALF
+        step_bound = step.bound if is_computed else before.noise
         return replace(
             totals,
             log_product=totals.log_product + error.log_normaliser(step.expected) + inflation,

@@ -38,6 +38,11 @@ class Run(
     weights: Matrix | None = None
     changed_inputs: list[str] | None = None
 
+    @property
+    def shows_a_model(self) -> bool:
+        """Without one of these, a replay could only be compared with itself."""
+        return any(part is not None for part in (self.predictions, self.scores, self.coefficients))
+
 
 class Refused(msgspec.Struct, frozen=True, tag="refused"):
     """The implementation turned the case down on purpose."""

@@ -28,7 +28,8 @@ def scales_of(replay: Replay) -> Conventions:
         scale = 2 if doubled else 1
     divisor = (scale or 1) / replay.scale if run.coefficients is not None else 1
     scores, total_vote = replay.scores[replay.record.shown] / divisor, replay.total_vote / divisor
-    score = link = None
+    score: ScoreScale | None = None
+    link: Link | None = None
     if run.scores is not None:
         fits = {name: score_factor(name, total_vote) * scores for name in get_args(ScoreScale)}
         score = _nearest(run.scores, fits, NEAR) or ("2F" if scale == 2 else "F")

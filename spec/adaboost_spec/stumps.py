@@ -52,9 +52,9 @@ class Stumps:
         if conventions.randomised or not self._has_full_leaves():
             return False
         if conventions.learner == "other":
-            return len(self.values) == 1 and self._is_mirrored() and self._is_separable()
+            return len(self.values) == 1 and self.is_mirrored and self._is_separable()
         if conventions.criterion == "other":
-            return self._is_mirrored()
+            return self.is_mirrored
         return conventions.thresholds == "all" or self._is_halved()
 
     @property
@@ -85,7 +85,7 @@ class Stumps:
         left = self.left[:, : self.case.rows]
         sides = np.stack([left, ~left], axis=1)
         classes = np.stack([self.case.labels < 0, self.case.labels > 0])
-        return (sides[:, :, None, :] & classes).reshape(-1, self.case.rows).astype(float)
+        return np.asarray(sides[:, :, None, :] & classes, float).reshape(-1, self.case.rows)
 
     def _masses(self, position: Position) -> np.ndarray:
         masses = (self._members @ position.weights).reshape(-1, 2, 2)
@@ -102,7 +102,8 @@ class Stumps:
         left = self.left[1:, : self.case.rows]
         return bool((2 * left.sum(axis=1) == self.case.rows).all())
 
-    def _is_mirrored(self) -> bool:
+    @cached_property
+    def is_mirrored(self) -> bool:
         """Each row has a twin with the other label and sides. Then all criteria agree."""
         if not self._is_halved():
             return False

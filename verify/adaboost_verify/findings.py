@@ -9,11 +9,13 @@ from adaboost_spec.comparisons import Comparison
 from adaboost_spec.judging import Judgement
 from adaboost_spec.outcomes import THE_FIT
 from adaboost_spec.trials import Trial
+from adaboost_spec.variations import VARIATIONS
 from adaboost_verify.report import Cause, Finding
 from adaboost_verify.reports.witness import listed
 
 MANY_ROWS = 250
 MANY_ROUNDS = 40
+GUARD = "a guard"
 LATER_ROUND = "a round after the first"
 
 
@@ -24,7 +26,7 @@ def finding_of(
     return Finding(
         clause=clause,
         status="warn" if judgement.status == "warn" else "fail",
-        what=kind_of(comparison),
+        what=GUARD if judgement.guarded else kind_of(comparison),
         got=_value(comparison.got),
         expected=_value(comparison.expected),
         message=sentence(comparison, trial),
@@ -42,15 +44,17 @@ def kind_of(comparison: Comparison) -> str:
     """What was compared, without the particulars that differ from one case to the next."""
     if comparison.what.endswith(THE_FIT):
         # An exception's type, or the way in which the process ended.
-        return f"{comparison.what} {':'.join(re.sub(r'[0-9.]+', '', comparison.got).split(':')[:2]).split(' (')[0]}"
+        ending = ":".join(re.sub(r"[0-9.]+", "", comparison.got).split(":")[:2])
+        return f"{comparison.what} {ending.partition(' (')[0]}"
     return re.sub(r"in round \d+ | after \d+ of \d+ rounds| up to \S+", "", comparison.what)
 
 
 def circumstances(judgement: Judgement, trial: Trial | None) -> tuple[str, ...]:
     """The features of a failure that a plainer one could do without."""
-    if trial is None:
+    if trial is None or judgement.guarded:
         return ()
-    case, failing = trial.case, judgement.violations[0].comparison.round
+    case = VARIATIONS[trial.variation].fits(trial.case)[-1] if trial.variation else trial.case
+    failing = judgement.violations[0].comparison.round
     usual_rate = judgement.replay.record.conventions.learning_rate if judgement.replay else None
     present = {
         "sample weights": case.sample_weights is not None,
@@ -66,6 +70,8 @@ def sentence(comparison: Comparison, trial: Trial | None) -> str:
     when = f"Round {comparison.round}: " if comparison.round else ""
     if comparison.what.endswith(THE_FIT):
         text = f"{comparison.what} {comparison.got}"
+    elif comparison.what.endswith("the run"):
+        text = f"{comparison.what} {comparison.got}; expected {comparison.expected}"
     else:
         got, expected = _spelled(comparison.got, comparison.expected)
         allowed = f" (rounding allows ±{comparison.bound:.1g})" if comparison.bound else ""

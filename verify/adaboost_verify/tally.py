@@ -168,5 +168,6 @@ def _headline(
     if verdict == "pass" and not any(result.cases for result in own if result.id in _CORE):
         text += " Its steps and weights could not be checked."
     if problems:
-        text += f" There {'is' if len(problems) == 1 else 'are'} {counted(len(problems), 'other problem')}."
+        verb = "is" if len(problems) == 1 else "are"
+        text += f" There {verb} {counted(len(problems), 'other problem')}."
     return text if complete else f"{text} The check did not finish."

@@ -15,14 +15,14 @@ CLAUSES: dict[str, Clause] = dict(
 
 # One wrong step breaks many clauses at once. These name the step itself, so they lead, in this
 # order; the rest are its consequences.
-_LEADERS = (
-    "direction.stagewise", "update.distribution", "boundary.long-run", "step.error",
-    "step.coefficient", "direction.chosen", "boundary.zero", "boundary.one", "boundary.half",
-    "boundary.above-half", "boundary.near", "step.normaliser", "update.multipliers",
-    "update.unrolled", "direction.progress", "model.rounds", "model.score", "model.prediction",
-    "model.probability",
+LEADERS = (
+    "update.distribution", "boundary.long-run", "step.error", "step.coefficient",
+    "direction.chosen", "boundary.zero", "boundary.one", "boundary.half", "boundary.above-half",
+    "boundary.near", "update.multipliers", "update.unrolled", "step.normaliser",
+    "direction.progress", "model.rounds", "model.score", "model.prediction", "model.probability",
+    "direction.stagewise", "update.initial",
 )  # fmt: skip
 
-IN_CAUSAL_ORDER: list[Clause] = [CLAUSES[name] for name in _LEADERS] + [
-    each for each in CLAUSES.values() if each.kind == "I" and each.id not in _LEADERS
+IN_CAUSAL_ORDER: list[Clause] = [CLAUSES[name] for name in LEADERS] + [
+    each for each in CLAUSES.values() if each.kind == "I" and each.id not in LEADERS
 ]

@@ -22,7 +22,8 @@ AFTER_FIRST_PERFECT_RULE = "the training error after a perfect first rule"
     "boundary.zero",
     statement="""At ε = 0 no finite step is best. A cap, infinity or stopping will do, if the model
         then gets every positively weighted row right, whichever round it happens in.""",
-    formula=r"\varepsilon = 0 \implies \inf_\alpha Z(\alpha) = \lim_{\alpha\to\infty} e^{-\alpha} = 0",
+    formula=r"""\varepsilon = 0 \implies
+        \inf_\alpha Z(\alpha) = \lim_{\alpha\to\infty} e^{-\alpha} = 0""",
     hypotheses="The rule is right on every positively weighted row.",
     proof="""Z = e^−α is positive and falls to 0. In the limit ∏Z = 0, so training.error-bound
         leaves no error. A stand-in for the limit has to outvote all the earlier rules.""",
@@ -158,7 +159,7 @@ def _no_positive_vote(replay: Replay, regime: Regime) -> Iterator[Comparison]:
 def _no_nan(replay: Replay, number: int | None) -> Comparison:
     """A NaN belongs to this boundary unless it first shows in some other round."""
     run = replay.run
-    first = np.flatnonzero(np.isnan(run.coefficients)) if run.coefficients is not None else []
+    first = np.flatnonzero(np.isnan([] if run.coefficients is None else run.coefficients))
     if len(first) and number is not None and number < first[0] + 1 <= len(replay.steps):
         return holds("the model", True, "", "").at(number)
     parts = {"coefficient": run.coefficients, "score": run.scores, "label": run.predictions,

@@ -166,6 +166,9 @@ def _compare_choice(
     return at_most("the chosen rule's error, less the best rule's", float(excess), 0, bound)
 
 
+SPLIT = "the stump's split"
+
+
 @clause(
     "direction.chosen",
     statement="""The rule chosen is a best one, by the learner's criterion, among its own
@@ -193,8 +196,16 @@ def chosen(replay: Replay) -> Iterator[Comparison]:
             continue
         rule_error = step.before.measure(rule != record.labels).value
         least = min(step.before.measure(other != record.labels).value for other in best)
-        got, wanted = f"one with error {rule_error:.6g}", f"a best stump, with error {least:.6g}"
-        yield holds("the rule", False, got, wanted).at(step.number)
+        if rule_error > least + 1e-6 * least:
+            got, wanted = (
+                f"one with error {rule_error:.7g}",
+                f"a best stump, with error {least:.7g}",
+            )
+            yield holds("the rule", False, got, wanted).at(step.number)
+        else:
+            criterion = record.conventions.criterion or "any known criterion"
+            wanted = f"the best split by {criterion}"
+            yield holds(SPLIT, False, "not a best one", wanted).at(step.number)
 
 
 @clause(
@@ -246,6 +257,11 @@ def _stages(replay: Replay) -> Iterator[Comparison]:
     stored = [index for index, term in enumerate(replay.terms) if term.stored]
     if not replay.outputs.known or record.rounds_asked is None:
         return
+    voting = len(np.trim_zeros([replay.terms[index].step for index in stored], "b"))
+    for stages in (run.staged_scores, run.staged_predictions):
+        # Some give a stage for each round asked for, and some none for a last rule with no vote.
+        if stages is not None and len(stages) < voting:
+            yield holds("the number of stages", False, len(stages), voting)
     scores, total_vote = np.zeros(len(record.shown)), 0.0
     for stage, index in enumerate(stored):
         scores = scores + replay.terms[index].step * record.rule(index)[record.shown]

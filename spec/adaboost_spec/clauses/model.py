@@ -55,7 +55,7 @@ def prediction(replay: Replay) -> Iterator[Comparison]:
         # A label taken from a probability cannot tell a tiny score from 0.
         clear = np.abs(own_scores) > replay.tolerance.invisible_edge
         yield outputs.labels_are("the label", labels, np.where(clear, own_scores, 0), bound=0.0)
-    elif replay.record.terms is None and not replay.record.initial_weights.min() == 0:
+    elif replay.record.terms is None and replay.record.initial_weights.all():
         # Whatever the rules were, the loss is at most 1, so some row is right or has a score of 0.
         rows = replay.record.rows
         is_inverted = (labels[:rows] == -replay.record.labels).all() and np.ptp(labels[:rows]) > 0
@@ -64,7 +64,8 @@ def prediction(replay: Replay) -> Iterator[Comparison]:
 
 @clause(
     "model.probability",
-    statement="Probabilities lie in [0, 1], sum to 1, agree with the label, and follow a known link.",
+    statement="""Probabilities lie in [0, 1], sum to 1, agree with the label, and follow a known
+        link.""",
     formula=r"""P(y = +1 \mid x) \in \Bigl\{ \frac{1}{1+e^{-2F}},\; \frac{1}{1+e^{-2F/A}},\;
         \frac{1 + F/A}{2} \Bigr\}""",
     hypotheses="None. Another link that rises with the score is a warning.",
@@ -86,10 +87,17 @@ def probability(replay: Replay) -> Iterator[Comparison]:
     if outputs.known and outputs.total_vote > 0:
         bound += outputs.bound * max(1.0, 2 / outputs.total_vote)
     if labels is not None:
-        what = "the label, against its probability,"
-        yield outputs.labels_are(what, labels, positive - 0.5, bound=bound)
+        yield _favours(outputs.labels_are("", labels, positive - 0.5, bound=bound), replay)
     if outputs.known:
         yield from _follows_link(replay, positive, bound)
+
+
+def _favours(labels: Comparison, replay: Replay) -> Comparison:
+    """The same comparison, worded as one about the probability."""
+    assert replay.run.probabilities is not None
+    positive = replay.run.probabilities[replay.record.shown == labels.point, 1][0]
+    wanted = f"{'more' if labels.got > 0 else 'less'} than 0.5, since the label is {labels.got:+g}"
+    return labels._replace(what="the probability of +1", got=float(positive), expected=wanted)
 
 
 def _follows_link(replay: Replay, positive: np.ndarray, bound: float) -> Iterator[Comparison]:
@@ -156,7 +164,8 @@ def labels(replay: Replay) -> Iterator[Comparison]:
     "model.invariance",
     statement="""Row order, the scale of the weights, rows of zero weight, and repeating a row
         instead of weighting it change nothing, ties aside.""",
-    formula=r"L(F) = \sum_{x, y} \Bigl( \sum_{i \,:\, (x_i, y_i) = (x, y)} w_{0,i} \Bigr) e^{-yF(x)}",
+    formula=r"""L(F) = \sum_{x, y} \Bigl( \sum_{i \,:\, (x_i, y_i) = (x, y)} w_{0,i} \Bigr)
+        e^{-yF(x)}""",
     hypotheses="A row of zero weight may still move a threshold within a gap.",
     proof="Every ε, and so every step, depends only on the normalised mass at each (x, y).",
     observes="predictions",

@@ -46,7 +46,8 @@ def distribution(replay: Replay) -> Iterator[Comparison]:
     # What follows a rule that is always right or always wrong is for its boundary clause.
     seen = seen[: len(replay.steps)] if replay.ends_at_extreme else seen
     zero = replay.record.initial_weights == 0
-    sound = np.isfinite(seen) & (seen >= 0) & ~(zero & (seen != 0)) & seen.any(axis=1)[:, None]
+    has_sum = np.count_nonzero(seen, axis=1, keepdims=True) > 0
+    sound = np.isfinite(seen) & (seen >= 0) & ~(zero & (seen != 0)) & has_sum
     call, row = np.argwhere(~sound)[0].tolist() if not sound.all() else (0, 0)
     wanted = "0" if zero[row] else "a finite share of a positive sum"
     yield holds("the weight", sound.all(), float(seen[call, row]), wanted).at(call, row)
@@ -85,7 +86,7 @@ def half_error(replay: Replay) -> Iterator[Comparison]:
             step.number
         )
     if replay.run.weights is None:
-        # The weights are then those that its coefficient leads to. That error has a slope of at most ½ in α.
+        # The weights are then those that its α leads to. That error's slope in α is at most ½.
         for step in replay.formula_steps:
             yield equal(
                 what, _error_after(step, step.taken), _error_after(step, step.expected), step.bound

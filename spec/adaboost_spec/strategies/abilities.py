@@ -40,7 +40,7 @@ class Abilities:
         return 2.0**-20, 2.0**-40, 2.0**-100
 
     def fitted(self, case: Case) -> Case:
-        """The case at the rate in force, with enough copies of its rows for the learner to split."""
+        """The case at the rate in force, with enough copies of each row to fill a leaf."""
         if self.conventions.learning_rate is not None:
             case = replace(case, learning_rate=self.usual_rate)
         needed = self.conventions.leaf_rows or 1

@@ -161,18 +161,33 @@ def _varied(abilities: Abilities) -> Iterator[Trial]:
     template = replace(datasets.line("-+", 1), learning_rate=abilities.usual_rate)
     columns, rounds = (4, 3) if abilities.shows_coefficients else (8, 10)
     base = datasets.sensitive(2, columns, rounds, template)
+    # Whichever class comes first here, the other comes first in `many_values`.
+    base = with_rows(base, np.roll(np.arange(base.rows), -int(base.labels.argmax())))
     # The sum of these two values, and the negation of the larger, overflow a byte.
     small_integers = abilities.fitted(datasets.on_values(base, 70, 120))
     bytes_only = abilities.fitted(datasets.on_values(base, 130, 250))
-    many_values = abilities.fitted(
-        datasets.dataset(np.arange(60, 124, 7), datasets.line("-+--++-+++", 3).labels, 3)
+    line = datasets.line("-+--++-+++", 3)
+    many_values = abilities.fitted(datasets.dataset(np.arange(60, 124, 7), line.labels, 3))
+    weighted = abilities.fitted(
+        datasets.sensitive(2, columns, rounds, replace(template, sample_weights=np.ones(2)))
     )
-    for name, variation in VARIATIONS.items():
-        if variation.applies(abilities.capabilities):
-            yield Trial("varied", bytes_only if name.endswith("uint8") else small_integers, name)
-    for name in ("a second fit", "swapped classes", "shuffled rows", "features as int8"):
+    bases = {
+        "features as uint8": bytes_only,
+        "larger weights": weighted,
+        "smaller weights": weighted,
+    }
+    again = (
+        "a second fit",
+        "swapped classes",
+        "shuffled rows",
+        "labels as 0/1",
+        "features as int8",
+        "features as uint8",
+    )
+    pairs = [(name, bases.get(name, small_integers)) for name in VARIATIONS]
+    for name, case in pairs + [(name, many_values) for name in again]:
         if VARIATIONS[name].applies(abilities.capabilities):
-            yield Trial("varied", many_values, name)
+            yield Trial("varied", case, name)
 
 
 def _large(abilities: Abilities) -> Named:

@@ -21,30 +21,29 @@ _patterns = st.text("-+", min_size=1, max_size=10).map(
 )
 _signs = st.sampled_from([1, -1])
 
+
+def _separable(left: int, right: int, signs: str, rounds: int) -> Case:
+    return datasets.line(signs[0] * left + signs[1] * right, rounds)
+
+
+_few = st.integers(1, 6)
+_noises = st.sampled_from([0.0, 0.5, 2.0])
+_table_sizes = st.integers(4, 40), st.integers(1, 4), st.integers(2, 16)
+_even_counts = st.integers(3, 20).map(lambda half: 2 * half)
+_agreements = st.lists(st.tuples(_signs, _signs, _signs), min_size=1, max_size=7)
+_four_counts = st.lists(_few, min_size=4, max_size=4)
+
 FAMILIES: dict[str, st.SearchStrategy[Case]] = {
     "line": st.builds(datasets.line, _patterns, _rounds),
-    "noisy": st.builds(
-        datasets.table, _seeds, st.integers(4, 40), st.integers(1, 4), st.integers(2, 16), _rounds,
-        st.sampled_from([0.0, 0.5, 2.0]), _shares,
-    ),
-    "unequal classes": st.builds(
-        datasets.halved, _seeds, st.integers(3, 20).map(lambda half: 2 * half), st.integers(1, 6),
-        _rounds, _shares,
-    ),
-    "ties": st.builds(
-        datasets.mirrored, st.lists(st.tuples(_signs, _signs, _signs), min_size=1, max_size=7), _rounds
-    ),
-    "separable": st.builds(
-        lambda left, right, signs, rounds: datasets.line(signs[0] * left + signs[1] * right, rounds),
-        st.integers(1, 5), st.integers(1, 5), st.sampled_from(["-+", "+-"]), _rounds,
-    ),
+    "noisy": st.builds(datasets.table, _seeds, *_table_sizes, _rounds, _noises, _shares),
+    "unequal classes": st.builds(datasets.halved, _seeds, _even_counts, _few, _rounds, _shares),
+    "ties": st.builds(datasets.mirrored, _agreements, _rounds),
+    "separable": st.builds(_separable, _few, _few, st.sampled_from(["-+", "+-"]), _rounds),
     "xor": st.builds(datasets.xor, st.integers(1, 4), _rounds),
-    "mixed labels": st.builds(
-        datasets.mixed_points, st.lists(st.integers(1, 6), min_size=4, max_size=4), st.integers(4, 24)
-    ),
+    "mixed labels": st.builds(datasets.mixed_points, _four_counts, st.integers(4, 24)),
     "constant feature": st.builds(datasets.constant, _patterns, _rounds),
     "guaranteed edge": st.builds(datasets.cycle, st.integers(3, 6), st.integers(3, 30)),
-}  # fmt: skip
+}
 
 
 @st.composite
@@ -76,7 +75,7 @@ def _scripts(draw: st.DrawFn, abilities: Abilities, rate: float) -> Case:
     before: list[Move] = ["good"] * draw(st.integers(0, 6))
     move = draw(st.sampled_from([move for move in get_args(Move) if move != "cycle"]))
     # A learner that has found a perfect rule goes on finding it.
-    after = [move if move == "perfect" else "good"] * draw(st.integers(0, 2))
+    after: list[Move] = [move if move == "perfect" else "good"] * draw(st.integers(0, 2))
     # No fixed cap outvotes every finite step, so a perfect rule does not meet extreme weights.
     is_extreme = rate <= 1 and move in ("lightest", "only lightest")
     weights = draw(_weights(abilities, rows, extreme=is_extreme))

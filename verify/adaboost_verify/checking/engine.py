@@ -4,10 +4,11 @@ import hashlib
 import time
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import msgspec
+import numpy as np
 
 from adaboost_spec.conventions import Conventions
 from adaboost_spec.strategies.abilities import Abilities
@@ -17,6 +18,7 @@ from adaboost_verify.checking.failures import Failures
 from adaboost_verify.checking.inference import infer
 from adaboost_verify.checking.options import EFFORTS, Options
 from adaboost_verify.checking.parallel import in_parallel
+from adaboost_verify.checking.refining import Refiner
 from adaboost_verify.checking.runner import Result, Runner
 from adaboost_verify.checking.session import GaveUp, Session, TooSlow
 from adaboost_verify.checking.targets import Target
@@ -42,6 +44,7 @@ class Batch:
     curves: Curves | None = None
 
 
+@np.errstate(all="ignore")
 def run_check(
     session: Session, options: Options, progress: Progress, only: Trial | None = None
 ) -> Report:
@@ -65,11 +68,13 @@ def run_check(
     except GaveUp:
         trials = [Trial("probe", case) for case in runner.probes[::-1] if runner.has_crashed(case)]
         trials.append(Trial("line", next(directed_trials(abilities)).case))
-    run_trials(runner, trials, batch, progress)
+    results = run_trials(runner, trials, batch, progress)
     if effort.shards and not only and batch.tally.complete:
-        _run_shards(runner, abilities, options, batch, progress)
+        deadline = time.time() + options.limits.total_seconds - (time.monotonic() - started)
+        _run_shards(runner, abilities, options, deadline, batch, progress)
     progress("Shrinking failures", 0, 1)
-    found, problems = batch.failures.findings(runner, abilities, options, batch.tally)
+    refiner = Refiner(runner, abilities, results, effort.shrinking)
+    found, problems = batch.failures.findings(refiner, options, batch.tally)
     return make_report(
         batch.tally,
         findings + found,
@@ -88,15 +93,19 @@ def run_check(
     )
 
 
-def run_trials(runner: Runner, trials: list[Trial], batch: Batch, progress: Progress) -> None:
+def run_trials(
+    runner: Runner, trials: list[Trial], batch: Batch, progress: Progress
+) -> list[Result]:
     deaths: Counter[str] = Counter()
+    results: list[Result] = []
     for done, trial in enumerate(trials):
         progress("Running cases", done, len(trials))
         if deaths[trial.family] >= MOST_DEATHS_IN_A_FAMILY and trial.family != "probe":
             continue
         deaths_before = runner.session.deaths
         try:
-            _record(runner.run(trial), batch)
+            results.append(runner.run(trial))
+            _record(results[-1], batch)
         except TooSlow:
             size = f"{counted(trial.case.rows, 'row')} and {counted(trial.case.rounds, 'round')}"
             batch.tally.notes.append(
@@ -105,8 +114,9 @@ def run_trials(runner: Runner, trials: list[Trial], batch: Batch, progress: Prog
         except GaveUp as reason:
             batch.tally.notes.append(f"The check stopped early: {reason}.")
             batch.tally.complete = False
-            return
+            break
         deaths[trial.family] += runner.session.deaths - deaths_before
+    return results
 
 
 def _record(result: Result, batch: Batch) -> None:
@@ -132,22 +142,38 @@ def _generated(abilities: Abilities, count: int, seed: int) -> list[Trial]:
 
 
 def _run_shards(
-    runner: Runner, abilities: Abilities, options: Options, batch: Batch, progress: Progress
+    runner: Runner,
+    abilities: Abilities,
+    options: Options,
+    deadline: float,
+    batch: Batch,
+    progress: Progress,
 ) -> None:
     """The shards are the same for any number of workers, and are merged in the same order."""
     count, target = EFFORTS[options.effort].shards, runner.session.target
-    shard = partial(_shard, target, runner.declared, abilities, options)
+    shard = partial(_shard, target, runner.declared, abilities, options, deadline)
     for done, result in enumerate(in_parallel(shard, range(count), options.workers), start=1):
         progress("Running more cases", done, count)
         batch.tally.merge(result.tally)
         batch.failures.merge(result.failures)
 
 
+@np.errstate(all="ignore")
 def _shard(
-    target: Target, declared: Conventions, abilities: Abilities, options: Options, number: int
+    target: Target,
+    declared: Conventions,
+    abilities: Abilities,
+    options: Options,
+    deadline: float,
+    number: int,
 ) -> Batch:
     batch, effort = Batch(), EFFORTS[options.effort]
-    with Session(target, options.limits) as session:
+    limits = replace(options.limits, total_seconds=deadline - time.time())
+    if limits.total_seconds <= 0:
+        return Batch(
+            Tally(notes=["The check stopped early: it reached the time limit."], complete=False)
+        )
+    with Session(target, limits) as session:
         trials = _generated(
             abilities, effort.shard_trials, options.seed * effort.shards + number + 1
         )

@@ -51,7 +51,7 @@ def _scales(case: Case, run: Run | None, conventions: Conventions) -> Convention
 
 
 def _guard(fit: Fit, abilities: Abilities) -> Conventions:
-    """The floor or clamp, if there is one, that makes every probe of a tiny error come out right."""
+    """The floor or clamp, if any, that makes every probe of a tiny error come out right."""
     conventions = abilities.conventions
     if conventions.weight_floor is not None and conventions.error_clamp is not None:
         return Conventions()

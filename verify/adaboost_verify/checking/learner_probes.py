@@ -23,8 +23,12 @@ Fit = Callable[[Case], Run | None]
 # Of 26 positive and 50 negative rows, how many of each fall on the positive side of the split that
 # each criterion prefers to the other four.
 _FAVOURITE_SPLITS: dict[Criterion, tuple[int, int]] = {
-    "error": (16, 3), "gini": (22, 10), "entropy": (25, 16), "gain ratio": (7, 0), "hellinger": (26, 22),
-}  # fmt: skip
+    "error": (16, 3),
+    "gini": (22, 10),
+    "entropy": (25, 16),
+    "gain ratio": (7, 0),
+    "hellinger": (26, 22),
+}
 
 
 def learner_conventions(
@@ -120,7 +124,7 @@ class _Probes:
                 case = datasets.dataset(
                     side * np.repeat([-1, 1, 1], counts), np.repeat([-1, 1, -1], counts), 1
                 )
-                if np.array_equal(self.rule(case), side * case.features[:, 0]):
+                if _is(self.rule(case), side * case.features[:, 0]):
                     return size if size == 1 else size + 1
         return 1
 
@@ -130,7 +134,7 @@ class _Probes:
         for gap in (300, 301, 302):
             rule = np.where(np.arange(600) < gap, -1.0, 1.0)
             labels = np.where(np.arange(600) == 100, 1.0, rule)
-            if not np.array_equal(self.rule(datasets.dataset(values, labels, 1)), rule):
+            if not _is(self.rule(datasets.dataset(values, labels, 1)), rule):
                 return "grid"
         return "all"
 
@@ -141,9 +145,17 @@ class _Probes:
         ]
         case = datasets.dataset(np.where(columns, 1, -1).T, np.repeat([1, -1], [26, 50]), 1)
         case = Abilities(Capabilities(), conventions).fitted(case)
-        rule = self.rule(case)
+        # A search that favours a place among the columns would otherwise pass for a criterion.
+        turned = replace(case, features=np.roll(case.features, 1, axis=1))
+        rule, other = self.rule(case), self.rule(turned)
         chosen = zip(_FAVOURITE_SPLITS, case.features.T, strict=True)
-        return next((name for name, column in chosen if np.array_equal(rule, column)), None)
+        return next(
+            (name for name, column in chosen if _is(rule, column) and _is(other, column)), None
+        )
+
+
+def _is(rule: np.ndarray | None, outputs: np.ndarray) -> bool:
+    return rule is not None and np.array_equal(rule, outputs)
 
 
 def _differ(run: Run, other: Run) -> bool:

@@ -1,10 +1,10 @@
 """Running one trial, and judging it."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from adaboost_spec.arrays import encode
 from adaboost_spec.cases import Case
-from adaboost_spec.comparisons import Comparison
 from adaboost_spec.conventions import Conventions
 from adaboost_spec.judging import Judgement
 from adaboost_spec.outcomes import judge_outcome
@@ -25,8 +25,15 @@ class Result:
     outcome: Outcome
 
 
+class Fits(NamedTuple):
+    """The outcome of a trial's case and, if it got that far, of its variation."""
+
+    plain: Outcome
+    varied: tuple[Case, Outcome] | None = None
+
+
 class Runner:
-    """Remembers its latest outcomes, so that probes and variations of one case share a fit."""
+    """Remembers some outcomes, so that probes and variations of one case share a fit."""
 
     def __init__(self, session: Session, declared: Conventions) -> None:
         self.session = session
@@ -64,42 +71,45 @@ class Runner:
                 raise CannotRun(f"The saved case needs {need}, which this target does not take.")
 
     def run(self, trial: Trial) -> Result:
-        case, is_repeat = trial.case, self._last is not None and self._last[0] is trial.case
-        key = encode(case)
-        outcome = self._outcomes.get(key) or self.session.fit(case)
-        if trial.variation is not None:
-            self._outcomes[key] = outcome
-        plain = self._last[1] if self._last and is_repeat else self._judge(case, outcome)
+        return self.judge(trial, self.fit(trial))
+
+    def fit(self, trial: Trial) -> Fits:
+        key = encode(trial.case)
+        plain = self._outcomes.get(key) or self.session.fit(trial.case)
+        if trial.variation is None or not isinstance(plain, Run):
+            return Fits(plain)
+        self._outcomes[key] = plain
+        *earlier, varied = VARIATIONS[trial.variation].fits(trial.case)
+        if not all(isinstance(self.session.fit(case), Run) for case in earlier):
+            return Fits(plain)
+        return Fits(plain, (varied, self.session.fit(varied)))
+
+    def judge(self, trial: Trial, fits: Fits) -> Result:
+        case, last = trial.case, self._last
+        is_repeat = last is not None and last[0] is case
+        plain = last[1] if last and is_repeat else self._judge(case, fits.plain)
         self._last = case, plain
-        if trial.variation is None or plain.status == "fail" or not isinstance(outcome, Run):
-            return Result(Trial(trial.family, case), plain, outcome)
-        result = self._run_variation(trial, trial.variation, outcome, plain)
+        result = self._judge_variation(trial, fits, plain) or Result(
+            Trial(trial.family, case), plain, fits.plain
+        )
+        if not is_repeat:
+            return result
         # The case itself has been counted already.
-        clause = VARIATIONS[trial.variation].clause
-        held = {
-            name: ratio
-            for name, ratio in result.judgement.held.items()
-            if name == clause or not is_repeat
-        }
+        variation = result.trial.variation
+        own = VARIATIONS[variation].clause if variation else None
+        held = {name: ratio for name, ratio in result.judgement.held.items() if name == own}
         return replace(result, judgement=replace(result.judgement, held=held))
 
-    def _run_variation(
-        self, trial: Trial, variation: str, outcome: Run, plain: Judgement
-    ) -> Result:
-        *earlier, varied_case = VARIATIONS[variation].fits(trial.case)
-        if not all(isinstance(self.session.fit(case), Run) for case in earlier):
-            return Result(Trial(trial.family, trial.case), plain, outcome)
-        varied_outcome = self.session.fit(varied_case)
-        varied = self._judge(varied_case, varied_outcome)
-        deviation: Comparison | None = (
-            varied.violations[0].comparison if varied.violations else None
-        )
+    def _judge_variation(self, trial: Trial, fits: Fits, plain: Judgement) -> Result | None:
+        if trial.variation is None or fits.varied is None or plain.status == "fail":
+            return None
+        varied = self._judge(*fits.varied)
+        deviation = varied.violations[0].comparison if varied.violations else None
         if deviation is None and "training.error-bound" not in varied.held:
             # Nothing of substance was decided about it.
-            return Result(Trial(trial.family, trial.case), plain, outcome)
-        twin = Twin(variation, deviation, harmless=varied.status == "warn")
-        judgement = self._judge(trial.case, outcome, twin)
-        return Result(trial, judgement, varied_outcome)
+            return None
+        twin = Twin(trial.variation, deviation, harmless=varied.status == "warn")
+        return Result(trial, self._judge(trial.case, fits.plain, twin), fits.varied[1])
 
     def _judge(self, case: Case, outcome: Outcome, twin: Twin | None = None) -> Judgement:
         return judge_outcome(case, outcome, self.conventions, self.declared, twin)

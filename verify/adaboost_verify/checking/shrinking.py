@@ -34,7 +34,10 @@ def shrink(result: Result, retry: Retry, tries: int, usual_rate: float) -> Resul
 
 def size(trial: Trial) -> int:
     case = trial.case
-    return case.features.size * case.rounds + len(case.probes) // 8
+    # Plain data is easier to try by hand than a script is.
+    return (case.features.size * case.rounds + len(case.probes) // 8) * (
+        1 if case.script is None else 3
+    )
 
 
 def _fewer_rounds(result: Result, _: float) -> Iterator[Case]:

@@ -1,2 +1,59 @@
-def trained_cause(j):
+"""The likely cause of a failed audit, which has one run to go on."""
+
+import math
+
+import numpy as np
+
+from adaboost_spec.errors import Regime
+from adaboost_spec.judging import Judgement
+from adaboost_spec.replay import Replay
+from adaboost_spec.steps import Step
+from adaboost_verify.diagnosis.boundaries import perfect_rule_cause
+from adaboost_verify.diagnosis.evidence import failing_step
+from adaboost_verify.report import Cause
+
+
+def trained_cause(judgement: Judgement) -> Cause | None:
+    replay, step = judgement.replay, failing_step(judgement)
+    if replay is None:
+        return None
+    if judgement.violations[0].clause == "boundary.zero":
+        return perfect_rule_cause(replay, step)
+    if step is None or not judgement.violations[0].clause.startswith(("step", "boundary")):
+        return None
+    if step.error.regime is Regime.ORDINARY and _has_right_error(step):
+        return _coefficient_cause(replay, step)
+    if step.number == 1:
+        return Cause(
+            "audit.data",
+            "Round 1 already disagrees, so these may not be the data or the sample weights that "
+            "the model was trained on. Check the rows, the columns and the learning rate too.",
+        )
+    return None
+
+
+def _has_right_error(step: Step) -> bool:
+    reported = step.term.reported_error
+    return reported is not None and abs(reported - step.error.value) <= step.error.bound
+
+
+def _coefficient_cause(replay: Replay, step: Step) -> Cause | None:
+    """The model's own errors say whether the other coefficients are off as well."""
+    errors = np.array([term.reported_error or np.nan for term in replay.terms])
+    steps = np.array([term.step for term in replay.terms])
+    factors = steps / (replay.record.learning_rate * (np.log1p(-errors) - np.log(errors)) / 2)
+    factors, factor = factors[np.isfinite(factors)], step.taken / step.error.step
+    near = abs(factor - 1) / 100
+    if len(factors) > 1 and (np.abs(factors - factor) < near).all():
+        return Cause(
+            "step.scaled",
+            f"Every coefficient is {factor:.8g} times what its error calls for: is the learning "
+            "rate not the one that it was trained with?",
+        )
+    if len(factors) > 1 and (np.abs(factors - 1) >= near).sum() == 1 and math.isfinite(factor):
+        return Cause(
+            "audit.altered",
+            f"This coefficient alone is {factor:.10g} times what its own error calls for: was it "
+            "changed after training?",
+        )
     return None

@@ -5,8 +5,7 @@ import json
 from collections.abc import Callable
 from functools import partial
 
-from rich.console import Console, RenderableType
-from rich.padding import Padding
+from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
@@ -116,12 +115,21 @@ def _show_clauses(report: Report, console: Console) -> None:
     titles = {"T": "Facts of the theory", "I": "Clauses that bind the implementation"}
     for kind, title in titles.items():
         results = [result for result in report.clauses if result.kind == kind]
+        unseen = [
+            each.id for each in results if each.status == "unobservable" and report.job == "audit"
+        ]
+        results = [result for result in results if result.id not in unseen]
         if results:
             console.print(
                 Text(f"\n{title:<38}{'Status':<13}{'Cases':>6}  Residual ÷ bound", "bold"),
                 soft_wrap=True,
             )
             console.print(Text("\n").join(map(_clause_line, results)), soft_wrap=True)
+        if unseen:
+            title = (
+                "Unobservable (they do not arise in this model, or only `check` can judge them):"
+            )
+            _show_wrapped(_labelled(title, "dim", ", ".join(unseen)), console)
 
 
 def _clause_line(result: ClauseResult) -> Text:
@@ -145,14 +153,15 @@ def _show_conventions(report: Report, console: Console) -> None:
             f"{name} = {json.dumps(value)}{'  # declared' if name in report.declared else ''}"
             for name, value in stated.items()
         ]
-        console.print(_block("\n".join(["[tool.adaboost-verify]", *lines]), 2), soft_wrap=True)
+        header = ["[tool.adaboost-verify]"] * (report.job == "check")
+        console.print(_block("\n".join(header + lines), 2), soft_wrap=True)
 
 
 def _show_finding(finding: Finding, console: Console, in_full: bool) -> None:
     console.print(Text(f"{finding.status.upper()} {finding.clause}", _STYLES[finding.status]))
-    console.print(_indented(_text(finding.message)))
+    _show_wrapped(_text(finding.message), console)
     for title, text in wording.remarks(finding) if in_full else ():
-        console.print(_indented(_labelled(f"{title}:", "bold", text)))
+        _show_wrapped(_labelled(f"{title}:", "bold", text), console)
     for title, text in wording.exhibits(finding):
         if not in_full and text != finding.replay:
             continue
@@ -168,8 +177,10 @@ def _labelled(label: str, style: str, text: str) -> Text:
     return Text.assemble((label, style), " ", _text(text))
 
 
-def _indented(text: Text) -> RenderableType:
-    return Padding(text, (0, 0, 0, 2), expand=False)
+def _show_wrapped(text: Text, console: Console) -> None:
+    for line in text.wrap(console, max(console.width - 2, 20)):
+        line.rstrip()
+        console.print(Text.assemble("  ", line), soft_wrap=True)
 
 
 def _block(text: str, indent: int) -> Text:

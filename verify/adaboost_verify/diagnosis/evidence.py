@@ -1,0 +1,74 @@
+"""What a diagnosis has to go on."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+from adaboost_spec.cases import Case
+from adaboost_spec.comparisons import Comparison
+from adaboost_spec.errors import exp
+from adaboost_spec.judging import Judgement
+from adaboost_spec.replay import Replay
+from adaboost_spec.steps import Step
+from adaboost_spec.strategies.abilities import Abilities
+from adaboost_spec.tolerances import tolerance_of
+from adaboost_verify.checking.runner import Result
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One failure, and the other runs of the same implementation. A cause must fit them all."""
+
+    failure: Result
+    others: list[Result]
+    abilities: Abilities
+    # Runs one more case. It gives None if the target can run no more.
+    run: Callable[[Case], Result | None]
+
+    @property
+    def clause(self) -> str:
+        return self.failure.judgement.violations[0].clause
+
+    @property
+    def comparison(self) -> Comparison:
+        return self.failure.judgement.violations[0].comparison
+
+    @cached_property
+    def results(self) -> list[Result]:
+        """The failure, then the other failures, then the passes. Variations are left out."""
+        results = [self.failure, *self.others]
+        plain = [result for result in results if result.trial.variation is None]
+        # A harmless deviation is another fault, and would only hide this one.
+        statuses = (self.failure.judgement.status, "pass")
+        return [each for status in statuses for each in plain if each.judgement.status == status]
+
+    @cached_property
+    def replays(self) -> list[Replay]:
+        return [each.judgement.replay for each in self.results if each.judgement.replay]
+
+    @cached_property
+    def alike(self) -> list[Result]:
+        """The runs that fail the same clause."""
+        return [each for each in self.results if lead_clause(each.judgement) == self.clause]
+
+    @cached_property
+    def rounding(self) -> float:
+        """Numbers this close are taken to be the same. It decides no verdict, only a hint."""
+        return 1e-12 if tolerance_of(self.abilities.conventions).unit < 1e-10 else 1e-4
+
+
+def lead_clause(judgement: Judgement) -> str | None:
+    return judgement.violations[0].clause if judgement.violations else None
+
+
+def failing_step(judgement: Judgement) -> Step | None:
+    number, replay = judgement.failing_round, judgement.replay
+    if replay is None or not math.isfinite(number) or not 0 < number <= len(replay.steps):
+        return None
+    return replay.steps[int(number) - 1]
+
+
+def implied_error(step: Step, learning_rate: float) -> float:
+    """The error that would call for the step taken."""
+    return 1 / (1 + exp(2 * step.taken / learning_rate))

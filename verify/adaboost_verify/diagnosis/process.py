@@ -1,0 +1,122 @@
+"""Faults in the rounds themselves: the suspect that gives the very numbers that were seen."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from adaboost_spec.strategies import datasets
+from adaboost_verify.checking.runner import Result
+from adaboost_verify.diagnosis.evidence import Evidence, lead_clause
+from adaboost_verify.diagnosis.fitted import fitted_suspects
+from adaboost_verify.diagnosis.simulation import INNOCENT, Gap, Simulation, Suspect
+from adaboost_verify.diagnosis.suspects import SUSPECTS
+from adaboost_verify.report import Cause
+
+# A run is followed this far, and past its first wrong step.
+ROUNDS = 60
+# A suspect must shrink the deviation by this factor. What is left may be a guard's doing.
+CLOSER = 1000
+# Guards act on weights below this, so those count only where the failure needs them.
+GUARDED_WEIGHT = 1e-5
+
+
+class _Deviation(NamedTuple):
+    """A run, and the first of its numbers that a correct AdaBoost would not give."""
+
+    result: Result
+    gap: Gap
+
+
+def process_cause(evidence: Evidence) -> Cause | None:
+    shows_steps = evidence.abilities.shows_coefficients
+    is_output = evidence.comparison.round is None and shows_steps
+    if is_output or evidence.failure.judgement.replay is None:
+        return None
+    lineup = _Lineup(evidence)
+    failures = [deviation.result for deviation in lineup.deviations]
+    matches = filter(lineup.matches, [*SUSPECTS, *fitted_suspects(failures[:4])])
+    match = next(matches, None) if failures else None
+    # Labels alone can fit two suspects that numbers would tell apart.
+    if match is None or (not shows_steps and any(other.id != match.id for other in matches)):
+        return None
+    return Cause(match.id, match.text)
+
+
+class _Lineup:
+    def __init__(self, evidence: Evidence) -> None:
+        self.evidence = evidence
+        self.least_weight = min(GUARDED_WEIGHT, _least_weight(evidence.failure) / CLOSER)
+        self.results = evidence.results + _tie_free_results(evidence)
+
+    def matches(self, suspect: Suspect) -> bool:
+        """Whether it accounts for the failure, and no run says otherwise."""
+        is_explained = False
+        for result, first in self.deviations:
+            for gap in self._gaps(suspect, result):
+                if not gap.size <= self.tolerance:
+                    return False
+                is_explained |= gap.time >= first.time and self._is_alike(result)
+        return is_explained and not any(
+            self._first_beyond(suspect, result, self.tolerance) for result in self.results
+        )
+
+    @cached_property
+    def deviations(self) -> list[_Deviation]:
+        found = [
+            _Deviation(result, gap)
+            for result in self.results
+            if result.judgement.violations
+            if (gap := self._first_beyond(INNOCENT, result, self.evidence.rounding)) is not None
+        ]
+        return sorted(found, key=lambda deviation: not self._is_alike(deviation.result))
+
+    @cached_property
+    def tolerance(self) -> float:
+        typical = float(np.median([min(deviation.gap.size, 0.1) for deviation in self.deviations]))
+        return max(self.evidence.rounding, typical / CLOSER)
+
+    def _is_alike(self, result: Result) -> bool:
+        """A fault in ordinary rounds surfaces in many clauses, and one at a boundary in its own."""
+        clauses = self.evidence.clause, lead_clause(result.judgement) or ""
+        return clauses[0] == clauses[1] or not any(each.startswith("boundary") for each in clauses)
+
+    def _first_beyond(self, suspect: Suspect, result: Result, tolerance: float) -> Gap | None:
+        return next((gap for gap in self._gaps(suspect, result) if not gap.size <= tolerance), None)
+
+    def _gaps(self, suspect: Suspect, result: Result) -> Iterator[Gap]:
+        replay, case, failing = (
+            result.judgement.replay,
+            result.trial.case,
+            result.judgement.failing_round,
+        )
+        if replay is not None and np.ptp(case.labels) > 0:
+            rounds = max(ROUNDS, int(failing) + 2 if math.isfinite(failing) else 0)
+            yield from Simulation(suspect, case, replay.record, self.least_weight).gaps(rounds)
+
+
+def _least_weight(failure: Result) -> float:
+    replay, end = failure.judgement.replay, failure.judgement.failing_round
+    assert replay is not None
+    positions = [step.after or step.before for step in replay.steps if step.number <= end]
+    return math.exp(min(each.least_log for each in [replay.first, *positions] if each is not None))
+
+
+def _tie_free_results(evidence: Evidence) -> list[Result]:
+    """Hidden rules can only be simulated on data that leaves every learner the same choice."""
+    abilities = evidence.abilities
+    plain = replace(datasets.line("-+", 1), learning_rate=abilities.usual_rate)
+    templates = [
+        plain,
+        plain,
+        *(replace(plain, learning_rate=each) for each in abilities.other_rates),
+    ]
+    if abilities.capabilities.sample_weights:
+        templates.append(replace(plain, sample_weights=np.ones(2)))
+    cases = [datasets.sensitive(seed, 9, 7, template) for seed, template in enumerate(templates)]
+    results = (evidence.run(abilities.fitted(case)) for case in cases)
+    statuses = (evidence.failure.judgement.status, "pass")
+    return [result for result in results if result and result.judgement.status in statuses]
