@@ -31,6 +31,8 @@ class Replay:
         self.first = start(record.initial_weights, record.learning_rate, tolerance)
         # The position after the last term; None if the steps ended before it.
         self.last: Position | None = None if record.terms is None else self.first
+        # Whether the floor ever raised a weight.
+        self.floored = self.first.floored
         self.steps: list[Step] = []
         self.totals = Totals(log_product=self.first.log_loss, log_inflation=self.first.log_loss)
         self.scores = np.zeros(record.point_count)
@@ -122,11 +124,6 @@ class Replay:
         return min(step.error.edge for step in self.steps)
 
     @property
-    def floored(self) -> bool:
-        """Whether the floor ever raised a weight."""
-        return self.first.floored or any(step.after and step.after.floored for step in self.steps)
-
-    @property
     def ends_at_extreme(self) -> bool:
         extremes = Regime.ZERO, Regime.TINY, Regime.ONE
         return self.last is None and bool(self.steps) and self.steps[-1].error.regime in extremes
@@ -157,6 +154,7 @@ class Replay:
         after = None
         if self._can_follow(step):
             after = before.after(mistakes, step.error, term.step, term.doubt)
+            self.floored |= after.floored
             step.totals = self.totals = self._totals(step, before, after)
             self.last = after if after.noise <= LARGEST_NOISE else None
             if self._oracle is not None:

@@ -15,6 +15,10 @@ _LABELLINGS = np.array([[-1.0, 1.0], [1.0, -1.0], [-1.0, -1.0], [1.0, 1.0]])
 _WRONG_CLASS = (_LABELLINGS < 0).astype(int)
 
 
+# A perfect split with this many rows on each side survives any learner's leaf size and pruning.
+OBVIOUS_SIDE = 64
+
+
 class Stumps:
     """A stump is a split and a labelling. Split 0 sends every row left: it gives the constants."""
 
@@ -52,7 +56,8 @@ class Stumps:
         if conventions.randomised or not self._has_full_leaves():
             return False
         if conventions.learner == "other":
-            return len(self.values) == 1 and self.is_mirrored and self._is_separable()
+            is_obvious = len(self.values) == 1 and self.smallest_side >= OBVIOUS_SIDE
+            return is_obvious and self.is_mirrored and self._is_separable()
         if conventions.criterion == "other":
             return self.is_mirrored
         return conventions.thresholds == "all" or self._is_halved()

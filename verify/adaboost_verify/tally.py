@@ -29,6 +29,7 @@ class Tally:
     # The values that each boundary policy was seen to have.
     policies: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     notes: list[str] = field(default_factory=list)
+    too_slow: int = 0
     # False if the work was cut short.
     complete: bool = True
 
@@ -44,12 +45,17 @@ class Tally:
             for name, value, _ in policies(judgement.replay):
                 self.policies[name].add(value)
 
+    def stop(self, reason: str) -> None:
+        self.notes.append(f"The check stopped early: {reason}.")
+        self.complete = False
+
     def merge(self, other: "Tally") -> None:
         self.cases += other.cases
         self._keep_worst(other.worst)
         for name, values in other.policies.items():
             self.policies[name] |= values
         self.notes += other.notes
+        self.too_slow += other.too_slow
         self.complete &= other.complete
 
     def _keep_worst(self, ratios: dict[str, float]) -> None:
@@ -92,11 +98,16 @@ def make_report(
         problems=problems,
         headline=_headline(verdict, own, problems, tally.complete),
         clauses=results,
-        notes=list(dict.fromkeys(tally.notes)),
+        notes=_notes(tally),
         strict=strict,
         versions=versions(),
         **details,
     )
+
+
+def _notes(tally: Tally) -> list[str]:
+    slow = f"It was too slow on {counted(tally.too_slow, 'large case')}. Raise --timeout to check more."
+    return [slow] * bool(tally.too_slow) + list(dict.fromkeys(tally.notes))
 
 
 def versions() -> dict[str, str]:

@@ -125,10 +125,14 @@ SMALL_EDGE = 1e-3
     observes="predictions",
 )
 def long_run(replay: Replay) -> Iterator[Comparison]:
+    # How far from 1 an unnormalised weight may have come, as a logarithm.
+    reach = 0.0
     for step in replay.steps:
+        reach += 2 * abs(step.expected)
+        is_far = step.number > LONG_RUN and reach > -math.log(replay.tolerance.tiny) / 2
         if _is_tiny(step) and _is_forgotten(replay, step):
             yield from _keeps_relative_accuracy(replay, step)
-        elif step.number > LONG_RUN and step.term.observed and step.follows_formula:
+        elif is_far and step.term.observed and step.follows_formula:
             yield replay.coefficient_is(step, step.expected, step.bound)
     count = len(replay.terms)
     if count >= LONG_RUN and replay.stopped_without_cause:

@@ -9,6 +9,7 @@ from adaboost_spec.cases import Case, with_rows
 from adaboost_spec.strategies import datasets
 from adaboost_spec.strategies.abilities import Abilities
 from adaboost_spec.strategies.scripts import Move, forgetting, scripted
+from adaboost_spec.stumps import OBVIOUS_SIDE
 from adaboost_spec.trials import Trial
 from adaboost_spec.variations import VARIATIONS
 
@@ -103,7 +104,7 @@ def _degenerate(abilities: Abilities) -> Named:
     yield "separable", datasets.line("+-", 1)
     yield "separable", datasets.line("-+", 2)
     yield "separable", datasets.mirrored([[-1, 1], [-1, -1], [-1, 1]], 4)
-    yield "separable", datasets.mirrored(np.ones(32), 3)
+    yield "separable", datasets.mirrored(np.ones(OBVIOUS_SIDE), 3)
     yield "xor", datasets.xor(1, 3)
     yield "opposite labels", datasets.mirrored([1, -1], 2)
     yield "opposite labels", datasets.mirrored([1, 1, -1], 3)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import zip_longest
 
 import msgspec
 import numpy as np
@@ -25,7 +26,6 @@ from adaboost_verify.checking.targets import Target
 from adaboost_verify.checking.theory import check_theory
 from adaboost_verify.curves import curves_of
 from adaboost_verify.report import Curves, Report
-from adaboost_verify.reports.witness import counted
 from adaboost_verify.tally import Tally, make_report
 
 # Told what is being done, and how many of how many steps are finished.
@@ -98,24 +98,24 @@ def run_trials(
 ) -> list[Result]:
     deaths: Counter[str] = Counter()
     results: list[Result] = []
-    for done, trial in enumerate(trials):
+    for done, (trial, following) in enumerate(zip_longest(trials, trials[1:])):
         progress("Running cases", done, len(trials))
         if deaths[trial.family] >= MOST_DEATHS_IN_A_FAMILY and trial.family != "probe":
             continue
         deaths_before = runner.session.deaths
         try:
-            results.append(runner.run(trial))
-            _record(results[-1], batch)
+            fits = runner.fit(trial)
         except TooSlow:
-            size = f"{counted(trial.case.rows, 'row')} and {counted(trial.case.rounds, 'round')}"
-            batch.tally.notes.append(
-                f"A case of {size} was too slow to check. Raise --timeout to include it."
-            )
+            batch.tally.too_slow += 1
+            continue
         except GaveUp as reason:
-            batch.tally.notes.append(f"The check stopped early: {reason}.")
-            batch.tally.complete = False
+            batch.tally.stop(str(reason))
             break
         deaths[trial.family] += runner.session.deaths - deaths_before
+        if following is not None and not deaths[following.family]:
+            runner.begin(following)
+        results.append(runner.judge(trial, fits))
+        _record(results[-1], batch)
     return results
 
 
@@ -170,9 +170,8 @@ def _shard(
     batch, effort = Batch(), EFFORTS[options.effort]
     limits = replace(options.limits, total_seconds=deadline - time.time())
     if limits.total_seconds <= 0:
-        return Batch(
-            Tally(notes=["The check stopped early: it reached the time limit."], complete=False)
-        )
+        batch.tally.stop(f"it reached the time limit of {options.limits.total_seconds:g} s")
+        return batch
     with Session(target, limits) as session:
         trials = _generated(
             abilities, effort.shard_trials, options.seed * effort.shards + number + 1

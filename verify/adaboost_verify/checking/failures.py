@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 from msgspec.structs import replace
 
 from adaboost_spec.clauses import CLAUSES, LEADERS
 from adaboost_spec.clauses.direction import SPLIT
+from adaboost_spec.clauses.model import ROUND_COUNT
 from adaboost_verify import known
 from adaboost_verify.checking.options import Options
 from adaboost_verify.checking.refining import Refiner, finding_from, is_degenerate
@@ -26,6 +28,8 @@ from adaboost_verify.tally import Tally
 
 # Later kinds of failure mostly follow from the first few, so they keep the input that found them.
 MOST_REFINED = 4
+# These say less about a fault than a wrong number does.
+_VAGUE = (SPLIT, ROUND_COUNT, "the run")
 
 
 class _Failure(NamedTuple):
@@ -44,7 +48,9 @@ class _Failure(NamedTuple):
         finding = self.finding
         special = len(set(finding.circumstances) - {LATER_ROUND})
         is_varied = finding.witness is not None and finding.witness.variation is not None
-        is_vague = finding.what in (SPLIT, "the run") or finding.clause not in LEADERS
+        is_vague = (
+            finding.what in _VAGUE or "stage" in finding.what or finding.clause not in LEADERS
+        )
         is_late = finding.round is None or LATER_ROUND in finding.circumstances
         return finding.status == "warn", is_varied, self.is_degenerate, special, is_vague, is_late
 
@@ -58,7 +64,8 @@ class Failures:
     def add(self, result: Result) -> None:
         judgement = result.judgement
         if judgement.violations:
-            self._keep(_Failure(finding_from(result), is_degenerate(judgement)))
+            is_constant = not np.ptp(result.trial.case.features, axis=0).any()
+            self._keep(_Failure(finding_from(result), is_constant or is_degenerate(judgement)))
         if judgement.earlier is not None:
             self._keep(_Failure(finding_of(judgement.earlier, result.trial), True))
 
@@ -83,7 +90,9 @@ class Failures:
         for finding, _ in sorted(self.smallest.values(), key=lambda each: each.rank):
             if _absorb(finding, accepted) or _absorb(finding, new):
                 continue
-            refined = refiner.refined(finding) if len(new) < MOST_REFINED else finding
+            # A fault in ordinary rounds spoils all else, so nothing after it is diagnosed.
+            is_apart = all(each.clause.startswith("boundary.") for each in new)
+            refined = refiner.refined(finding, is_apart) if len(new) < MOST_REFINED else finding
             if not _absorb(refined, new):
                 new.append(refined)
         saved = [_saved(each, refiner.runner, options.folder, tally) for each in _led_by_cause(new)]

@@ -48,7 +48,7 @@ class Refiner:
     _most_deaths: int = 0
     _further: dict[bytes, Result | None] = field(default_factory=dict)
 
-    def refined(self, finding: Finding) -> Finding:
+    def refined(self, finding: Finding, with_cause: bool) -> Finding:
         assert finding.witness is not None
         self._most_deaths = self.runner.session.deaths + MOST_DEATHS
         first = None if "no answer" in finding.what else self._run(finding.witness)
@@ -57,7 +57,7 @@ class Refiner:
         smallest = finding_from(self._shrunk(first, finding))
         evidence = Evidence(first, self.results, self.abilities, self._run_further)
         # A guard has been named already, as the reason for its warning.
-        cause = None if first.judgement.guarded else diagnose(evidence)
+        cause = diagnose(evidence) if with_cause and not first.judgement.guarded else None
         also = tuple(dict.fromkeys(smallest.also + finding.also))
         return replace(smallest, cause=cause, also=also)
 

@@ -1,5 +1,6 @@
 """Running one trial, and judging it."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from adaboost_spec.runs import Crashed, Outcome, Run
 from adaboost_spec.shapes import malformed
 from adaboost_spec.trials import Trial
 from adaboost_spec.variations import VARIATIONS
-from adaboost_verify.checking.session import Session, TooSlow
+from adaboost_verify.checking.session import GaveUp, Session, TooSlow
 from adaboost_verify.errors import CannotRun
 
 
@@ -72,6 +73,12 @@ class Runner:
 
     def run(self, trial: Trial) -> Result:
         return self.judge(trial, self.fit(trial))
+
+    def begin(self, trial: Trial) -> None:
+        """Let the target start on the trial that is to be fitted next."""
+        if encode(trial.case) not in self._outcomes:
+            with suppress(GaveUp, TooSlow):
+                self.session.send(trial.case)
 
     def fit(self, trial: Trial) -> Fits:
         key = encode(trial.case)

@@ -76,6 +76,8 @@ class Session:
         self._deaths_in_a_row = 0
         self._pace = Pace(limits.fit_seconds)
         self._hello: Hello | None = None
+        # A case that has been sent and not yet answered, and when it was sent.
+        self._pending: tuple[Case, float] | None = None
         self._process: Process | None = self._start()
 
     def __enter__(self) -> "Session":
@@ -90,14 +92,20 @@ class Session:
             self._hello = self._handshake()
         return self._hello
 
-    def fit(self, case: Case) -> Outcome:
-        size = Size.of(case)
-        if self._pace.is_hopeless(size):
+    def send(self, case: Case) -> None:
+        """Let the target start on a case while other work is done. `fit` must ask for it next."""
+        if self._pace.is_hopeless(Size.of(case)):
             raise TooSlow
-        process = self._ready()
-        started = time.monotonic()
+        self._ready().send(encode(case))
+        self._pending = case, time.monotonic()
+
+    def fit(self, case: Case) -> Outcome:
+        if self._pending is None:
+            self.send(case)
+        assert self._process is not None and self._pending is not None and self._pending[0] is case
+        process, started, size = self._process, self._pending[1], Size.of(case)
+        self._pending = None
         try:
-            process.send(encode(case))
             line = process.receive(self._at_most(self._pace.patience(size)))
             outcome: Outcome = read_reply(line, Outcome)
         except Died as death:

@@ -17,11 +17,11 @@ _READERS = (
     input_cause,
     other_algorithm,
     process_cause,
+    output_cause,
     stored_rule_cause,
     revision_cause,
     boundary_cause,
     stopping_cause,
-    output_cause,
     search_cause,
 )
 

@@ -32,6 +32,8 @@ def other_algorithm(evidence: Evidence) -> Cause | None:
     result = evidence.run(evidence.abilities.fitted(datasets.dataset(features, labels, 1)))
     if result is None or not isinstance(result.outcome, Run) or not result.judgement.violations:
         return None
+    if result.outcome.coefficients is not None and len(result.outcome.coefficients) > 1:
+        return None
     scores = _scores(result.outcome)
     rows = result.trial.case.rows
     if scores is None or scores.ndim != 1 or len(scores) < rows:

@@ -82,7 +82,7 @@ def _crash_cause(evidence: Evidence, crash: Crashed) -> Cause | None:
 def _all_crash_in_round_one(evidence: Evidence) -> bool:
     """It stops cleanly at a later rule with no edge, and never gives a model without rules."""
     counts = [len(each.terms) for each in evidence.replays if each.stopped_early]
-    return bool(counts) and min(counts) > 0 and evidence.failure.trial.case.rounds == 1
+    return bool(counts) and min(counts) > 0
 
 
 def perfect_rule_cause(replay: Replay, step: Step | None) -> Cause | None:
@@ -113,7 +113,9 @@ def _no_edge_cause(replay: Replay, step: Step) -> Cause | None:
         )
     if regime is Regime.ONE and not math.isfinite(step.taken):
         return Cause("one.unguarded", "Nothing handles a rule with ε = 1. Negate it, or drop it.")
-    if not (step.term.observed and step.taken > 0):
+    # Later, or with its own learner, the rule may only lack an edge because of another fault.
+    is_sure = replay.record.script is not None or not _has_a_rule_with_an_edge(replay)
+    if not (step.term.observed and step.taken > 0 and step.number == 1 and is_sure):
         return None
     if regime is Regime.ONE:
         return Cause(
@@ -130,6 +132,12 @@ def _no_edge_cause(replay: Replay, step: Step) -> Cause | None:
     return Cause(
         "above-half.vote", "A rule with ε > ½ is given a positive vote: is ε clipped to below ½?"
     )
+
+
+def _has_a_rule_with_an_edge(replay: Replay) -> bool:
+    record = replay.record
+    rules = [] if record.stumps is None else record.stumps.every()[:, : record.rows]
+    return any(replay.first.measure(rule != record.labels).regime not in NO_EDGE for rule in rules)
 
 
 def _tiny_error_cause(replay: Replay, step: Step) -> Cause | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from adaboost_spec.errors import exp
+from adaboost_spec.errors import Regime, exp
 from adaboost_spec.steps import Step
 from adaboost_verify.checking.runner import Result
 from adaboost_verify.diagnosis.evidence import failing_step, implied_error
@@ -18,9 +18,9 @@ def fitted_suspects(failures: list[Result]) -> Iterator[Suspect]:
     yield from _rounding()
     for failure in failures:
         step, rate = failing_step(failure.judgement), failure.trial.case.learning_rate
-        if step is None or not 0 < step.error.value < 0.5:
+        if step is None or step.error.regime not in (Regime.ORDINARY, Regime.TINY):
             continue
-        if step.term.observed and 0 < abs(step.taken) < 300:
+        if step.term.observed and 0 < abs(step.taken / rate) < 300 and step.error.value > 0:
             yield from _of_step(step, rate)
             yield from _of_error(step.error.value, implied_error(step, rate))
         yield from _of_update(step)

@@ -82,7 +82,7 @@ def _model(replay: Replay) -> _Model:
 def _close(own: np.ndarray | None, other: Any, tolerance: float = 1e-6) -> bool:
     if own is None or own.shape != np.shape(other):
         return False
-    return bool(np.abs(own - other).max() <= tolerance * max(1, np.abs(other).max()))
+    return bool(np.abs(own - other).max(initial=0) <= tolerance * np.abs(other).max(initial=1))
 
 
 def _in_a_scale(own: np.ndarray | None, scores: np.ndarray, total_vote: float) -> bool:
@@ -166,12 +166,6 @@ def _score_tests(wrong: list[_Model]) -> Iterator[tuple[str, str, Test]]:
 
 
 def _fitted_score_tests(wrong: list[_Model]) -> Iterator[tuple[str, str, Test]]:
-    for places in range(1, 6):
-        yield (
-            "vote.rounded",
-            f"The vote uses coefficients rounded to {places} places.",
-            _rounded(places),
-        )
     for model in wrong[:1]:
         own = model.run.scores
         if own is not None:
@@ -193,6 +187,8 @@ def _fitted_score_tests(wrong: list[_Model]) -> Iterator[tuple[str, str, Test]]:
     threshold = max(refused, key=abs, default=0.0)
     text = f"The label turns at a score of about {threshold:.2g}. It should turn at 0."
     yield "label.threshold", text, lambda model: _turns_near(model, threshold)
+    for places in range(1, 6):
+        yield "vote.rounded", f"The vote rounds each α to {places} places.", _rounded(places)
 
 
 def _rounded(places: int) -> Test:
@@ -205,11 +201,7 @@ def _clipped(limit: float) -> Test:
 
 def _has_offset(model: _Model) -> bool:
     own = model.run.scores
-    return (
-        own is not None
-        and _close(own - own[0], model.scores - model.scores[0])
-        and np.ptp(own) >= 0
-    )
+    return own is not None and _close(own - own[0], model.scores - model.scores[0])
 
 
 def _turns_near(model: _Model, threshold: float) -> bool:
@@ -246,7 +238,7 @@ def _stage_tests() -> Iterator[tuple[str, str, Test]]:
         "Every stage is the last: is one array given again and again?",
         staging(lambda model: np.tile(model.scores, (len(model.steps), 1))),
     )
-    yield "stages.count", "The last stage is left out.", staging(lambda model: model.stages[:-1])
+    yield "stages.count", "The last stage is left out.", _lacks_a_stage
     yield (
         "stages.scale",
         "Each stage is divided by the Σα of the whole model, not of the rounds so far.",
@@ -258,6 +250,12 @@ def _stage_tests() -> Iterator[tuple[str, str, Test]]:
             )
         ),
     )
+
+
+def _lacks_a_stage(model: _Model) -> bool:
+    staged = model.run.staged_scores, model.run.staged_predictions
+    counts = [len(stages) for stages in staged if stages is not None]
+    return not counts or len(model.steps) - 1 in counts
 
 
 def _probability_tests() -> Iterator[tuple[str, str, Test]]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
@@ -38,12 +39,16 @@ def process_cause(evidence: Evidence) -> Cause | None:
         return None
     lineup = _Lineup(evidence)
     failures = [deviation.result for deviation in lineup.deviations]
-    matches = filter(lineup.matches, [*SUSPECTS, *fitted_suspects(failures[:4])])
-    match = next(matches, None) if failures else None
-    # Labels alone can fit two suspects that numbers would tell apart.
-    if match is None or (not shows_steps and any(other.id != match.id for other in matches)):
-        return None
-    return Cause(match.id, match.text)
+    # A size that is solved for on one deviation fits that one whatever the fault is.
+    can_fit = len({f"{deviation.gap.size:.3g}" for deviation in lineup.deviations}) > 1
+    suspects = [*SUSPECTS, *(fitted_suspects(failures[:4]) if can_fit else ())]
+    for tolerance in lineup.tolerances:
+        matches = (suspect for suspect in suspects if lineup.matches(suspect, tolerance))
+        if (match := next(matches, None)) is not None:
+            # Labels alone can fit two suspects that numbers would tell apart.
+            is_alone = shows_steps or all(other.id == match.id for other in matches)
+            return Cause(match.id, match.text) if is_alone else None
+    return None
 
 
 class _Lineup:
@@ -52,17 +57,19 @@ class _Lineup:
         self.least_weight = min(GUARDED_WEIGHT, _least_weight(evidence.failure) / CLOSER)
         self.results = evidence.results + _tie_free_results(evidence)
 
-    def matches(self, suspect: Suspect) -> bool:
-        """Whether it accounts for the failure, and no run says otherwise."""
-        is_explained = False
+    def matches(self, suspect: Suspect, tolerance: float) -> bool:
+        """Whether it accounts for most of the deviations, and no run says otherwise."""
+        explained = []
         for result, first in self.deviations:
+            gaps = []
             for gap in self._gaps(suspect, result):
-                if not gap.size <= self.tolerance:
+                if not gap.size <= tolerance:
                     return False
-                is_explained |= gap.time >= first.time and self._is_alike(result)
-        return is_explained and not any(
-            self._first_beyond(suspect, result, self.tolerance) for result in self.results
-        )
+                gaps.append(gap)
+            explained += [result] * any(gap.time >= first.time for gap in gaps)
+        if 2 * len(explained) <= len(self.deviations) or not any(map(self._is_alike, explained)):
+            return False
+        return not any(self._first_beyond(suspect, each, tolerance) for each in self.results)
 
     @cached_property
     def deviations(self) -> list[_Deviation]:
@@ -74,10 +81,12 @@ class _Lineup:
         ]
         return sorted(found, key=lambda deviation: not self._is_alike(deviation.result))
 
-    @cached_property
-    def tolerance(self) -> float:
-        typical = float(np.median([min(deviation.gap.size, 0.1) for deviation in self.deviations]))
-        return max(self.evidence.rounding, typical / CLOSER)
+    @property
+    def tolerances(self) -> list[float]:
+        """A match to within rounding is sought before one that is only much closer."""
+        sizes = [min(deviation.gap.size, 0.1) for deviation in self.deviations]
+        loose = float(np.median(sizes or [0.0])) / CLOSER
+        return [self.evidence.rounding, *[loose] * (loose > self.evidence.rounding)]
 
     def _is_alike(self, result: Result) -> bool:
         """A fault in ordinary rounds surfaces in many clauses, and one at a boundary in its own."""
@@ -95,7 +104,9 @@ class _Lineup:
         )
         if replay is not None and np.ptp(case.labels) > 0:
             rounds = max(ROUNDS, int(failing) + 2 if math.isfinite(failing) else 0)
-            yield from Simulation(suspect, case, replay.record, self.least_weight).gaps(rounds)
+            # A wrong formula may be undefined where the right one is not.
+            with suppress(ArithmeticError, ValueError):
+                yield from Simulation(suspect, case, replay.record, self.least_weight).gaps(rounds)
 
 
 def _least_weight(failure: Result) -> float:

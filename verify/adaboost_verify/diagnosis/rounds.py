@@ -72,8 +72,7 @@ def _count_cause(evidence: Evidence, counted: list[Replay], stopped: list[Replay
 
 def _test_cause(counted: list[Replay], stopped: list[Replay]) -> Cause | None:
     """The test that holds wherever it stopped, and nowhere that it went on."""
-    own = [each for each in counted if each.record.script is None] or counted
-    taken = [offer for replay in own for offer in _taken(replay)]
+    taken = [offer for replay in counted for offer in _taken(replay)]
     # Where rules tie, it may have been offered any of them.
     refused = [_refused(replay) for replay in stopped]
     if not refused:
@@ -85,6 +84,9 @@ def _test_cause(counted: list[Replay], stopped: list[Replay]) -> Cause | None:
             and not any(map(test, taken))
         ):
             return cause
+    taken = [
+        offer for replay in counted if replay.record.script is None for offer in _taken(replay)
+    ]
     largest_edge = max(0.5 - max(offer.error for offer in each) for each in refused)
     if all(0.5 - offer.error > largest_edge for offer in taken) and largest_edge < 0.05:
         return Cause(

@@ -55,7 +55,10 @@ def _differences(result: Result) -> set[str] | None:
     step = failing_step(result.judgement)
     if record.rules_observed and step is not None:
         stored = [record.rule(index)[: case.rows] for index in range(len(replay.terms))]
-    elif len(replay.terms) == 1 and predictions is not None and len(record.shown) >= case.rows:
+    elif len(replay.terms) == 1 and not record.rules_observed and predictions is not None:
+        if np.ptp(predictions[: case.rows]) < 2:
+            # One label everywhere could as well come from the vote.
+            return None
         step, stored = replay.steps[0], [predictions[: case.rows]]
     else:
         return None

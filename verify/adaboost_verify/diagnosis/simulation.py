@@ -135,6 +135,8 @@ class Simulation:
         if state.error > 0.5 - TIE and not goes_back:
             if self.shows_steps and (term is None or abs(term.step) < math.sqrt(TIE)):
                 yield Gap((index, 3), 0.0)
+            elif term is not None and term.step > 0 and state.true_error < 0.5 - TIE:
+                yield Gap((index, 3), math.inf)
             return
         if not state.error > 0 or (self.shows_steps and term is None and self._may_stop()):
             return

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from adaboost_spec.cases import Case
-from adaboost_verify.diagnosis.simulation import State, Suspect
+from adaboost_verify.diagnosis.simulation import TIE, State, Suspect
 
 _FORMULA = "It should be ½ ln((1 − ε)/ε)."
 _UPDATE = "Each weight should be multiplied by exp(−αyh)."
@@ -44,6 +44,11 @@ _START = [
         "A sample weight of 0 is replaced by 1.",
         lambda case: np.where(_given(case) == 0, 1, _given(case)),
     ),
+    _starting(
+        "reordered",
+        "The rows are sorted by class, and the sample weights are left where they were.",
+        lambda case: _given(case)[case.labels.argsort(kind="stable").argsort()],
+    ),
     _first_weights("unnormalised", "The weights start at 1, not 1/n", _given),
     _first_weights(
         "unnormalised",
@@ -70,11 +75,23 @@ def _columns(kept: slice) -> Callable[[np.ndarray, np.ndarray], np.ndarray]:
     return lambda rising, falling: np.vstack([rising[kept], falling[kept]])
 
 
+def _trimmed(state: State) -> np.ndarray:
+    ascending = np.sort(state.weights)
+    least_kept = ascending[ascending.cumsum().searchsorted(0.05)]
+    return np.where(state.weights < least_kept * (1 - TIE), 0, state.weights)
+
+
 _LEARNER = [
     _offering("unweighted", "equal weights in every round", lambda state: np.ones(state.case.rows)),
     _offering(
         "stale", "the weights from before the last update", lambda state: state.earlier_weights
     ),
+    Suspect(
+        "learner.unweighted",
+        "Its own weak learner ignores the weights: it counts mistakes where it should weigh them.",
+        offer=lambda state: np.sign(state.weights) if state.case.script is None else state.weights,
+    ),
+    _offering("trimmed", "only the heaviest rows, with 95% of the weight", _trimmed),
     _offering("power", "the square roots of the weights", lambda state: np.sqrt(state.weights)),
     _offering("power", "the squares of the weights", lambda state: state.weights**2),
     _searching("one-sided", "never tries +1 below the threshold", lambda rising, _: rising),

@@ -21,6 +21,12 @@ def trained_cause(judgement: Judgement) -> Cause | None:
         return perfect_rule_cause(replay, step)
     if step is None or not judgement.violations[0].clause.startswith(("step", "boundary")):
         return None
+    if _is_written_short(replay, step):
+        return Cause(
+            "audit.digits",
+            "The numbers seem to have been written with too few digits. Write 17, or declare the "
+            "precision float32 and write 9.",
+        )
     if step.error.regime is Regime.ORDINARY and _has_right_error(step):
         return _coefficient_cause(replay, step)
     if step.number == 1:
@@ -30,6 +36,12 @@ def trained_cause(judgement: Judgement) -> Cause | None:
             "the model was trained on. Check the rows, the columns and the learning rate too.",
         )
     return None
+
+
+def _is_written_short(replay: Replay, step: Step) -> bool:
+    coefficients = [term.step * replay.scale for term in replay.terms]
+    is_short = all(float(f"{each:.12g}") == each for each in coefficients)
+    return is_short and math.isclose(step.taken, step.error.step, rel_tol=1e-3)
 
 
 def _has_right_error(step: Step) -> bool:

@@ -11,7 +11,15 @@ from adaboost_spec.cases import Case, Coding
 from adaboost_spec.strategies.datasets import mirrored
 from adaboost_verify.python import series
 from adaboost_verify.python.containers import Container
-from adaboost_verify.python.reading import Feed, Layout, Part, method_of, read_part, rule_outputs
+from adaboost_verify.python.reading import (
+    Feed,
+    Layout,
+    Part,
+    method_of,
+    read_part,
+    read_run,
+    rule_outputs,
+)
 from adaboost_verify.python.series import Series
 from adaboost_verify.python.signatures import PREDICT_METHODS, method_name, required_names
 
@@ -148,4 +156,12 @@ def _are_the_rules(
     if not np.isin(values, (-1, 0, 1)).all():
         # Real values are the rules themselves only where no coefficient has a say.
         return len(set(votes)) == 1 and layout.coefficients is not None
-    return bool(votes[0] * (values[0] @ case.labels) > 0)
+    if votes[0] * (values[0] @ case.labels) > 0:
+        return True
+    # A first rule that is no good is still the rule, if the model's own labels follow from it.
+    labels = read_run(model, layout, case.features, coding, ROUNDS).predictions
+    return (
+        len(votes) == len(values)
+        and labels is not None
+        and np.array_equal(np.sign(votes @ values), labels)
+    )

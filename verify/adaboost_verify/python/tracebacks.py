@@ -5,6 +5,7 @@ import re
 import sys
 import traceback
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
 from adaboost_verify.python.state import functions_of
@@ -27,7 +28,7 @@ def own_traceback(error: BaseException) -> str:
 
 
 def was_deliberate(error: BaseException, implementation: Any) -> bool:
-    """Whether the implementation's own files have a `raise` or `assert` for this."""
+    """Whether the implementation, or a booster that it wraps, has a `raise` for this."""
     trace = error.__traceback__
     while trace is not None and trace.tb_next is not None:
         trace = trace.tb_next
@@ -36,7 +37,11 @@ def was_deliberate(error: BaseException, implementation: Any) -> bool:
     code = trace.tb_frame.f_code
     own_files = {each.__code__.co_filename for each in functions_of(implementation)}
     is_raise = dis.opname[code.co_code[trace.tb_lasti]] == "RAISE_VARARGS"
-    return is_raise and code.co_filename in own_files
+    return is_raise and (code.co_filename in own_files or _is_of_a_booster(trace.tb_frame))
+
+
+def _is_of_a_booster(frame: FrameType) -> bool:
+    return any("boost" in each.__name__.lower() for each in type(frame.f_locals.get("self")).mro())
 
 
 def wants_named_column(error: BaseException) -> bool:

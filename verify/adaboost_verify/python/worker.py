@@ -30,6 +30,8 @@ def serve(target: str, try_out: str, fit_seconds: float) -> None:
     requests, replies = _take_standard_streams()
     threading.Thread(target=_die_with_parent, args=[os.getppid()], daemon=True).start()
     faulthandler.enable()
+    # A library's imports make many objects and no garbage.
+    gc.set_threshold(50_000)
     warnings.simplefilter("ignore")
     sys.path.append(os.curdir)
     greeting = decode(requests.readline(), Greeting)

@@ -1,0 +1,180 @@
+"""Measure the speed goals as ratios within one run, and print them as a Markdown table.
+
+Run it on an idle machine. It needs the extras sklearn, opencv and mlpack, and node.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import tracemalloc
+from functools import partial
+from pathlib import Path
+
+import cv2
+import mlpack
+import mpmath
+import numpy as np
+from sklearn.datasets import make_classification
+from sklearn.ensemble import AdaBoostClassifier
+
+import adaboost_reference
+import adaboost_verify
+from adaboost_oracles.weights import PreciseWeights
+
+ROOT = Path(__file__).parents[1]
+TOOL = str(Path(sys.executable).with_name("adaboost-verify"))
+
+# In one process, which spares it a second import of scikit-learn.
+SCIKIT_LEARN_TESTS = """
+import pytest
+from sklearn.ensemble import AdaBoostClassifier
+from sklearn.utils.estimator_checks import check_estimator
+module = "sklearn.ensemble.tests.test_weight_boosting"
+assert pytest.main(["-q", "--pyargs", module, "-k", "not regress and not diabetes"]) == 0
+check_estimator(AdaBoostClassifier(), on_fail=None)
+"""
+
+
+def seconds(work, repeats=3):
+    """The least of a few timings, which is the one least disturbed."""
+    timings = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        work()
+        timings.append(time.perf_counter() - started)
+    return min(timings)
+
+
+def process(*command, exit_code=0, repeats=3):
+    def run():
+        with tempfile.TemporaryDirectory() as folder:
+            done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+        assert done.returncode == exit_code, done.stdout + done.stderr
+
+    return seconds(run, repeats)
+
+
+def row(work, own, against, other, goal=""):
+    ratio = f"{other / own:.3g}× quicker" if other > own else f"{own / other:.3g}× as long"
+    print(f"| {work} | {own:.3g} s | {against} | {other:.3g} s | {ratio} | {goal} |", flush=True)
+
+
+def data(rows, columns=10):
+    features, labels = make_classification(rows, columns, n_informative=5, random_state=0)
+    return features.astype(np.float32), 2 * labels - 1
+
+
+def audit(model, features, labels):
+    assert adaboost_verify.audit(model, features, labels).ok
+
+
+def checks():
+    theirs = process(sys.executable, "-c", SCIKIT_LEARN_TESTS)
+    for effort, goal in (("quick", "2× quicker"), ("standard", "at most 2× as long")):
+        own = process(TOOL, "check", "sklearn", "--effort", effort, exit_code=1)
+        row(f"`check sklearn`, {effort}", own, "scikit-learn's own tests", theirs, goal)
+
+
+def fits():
+    features, labels = data(20_000)
+    model = AdaBoostClassifier(n_estimators=100)
+    others = {
+        "scikit-learn": seconds(partial(model.fit, features, labels), 2),
+        "OpenCV": seconds(partial(fit_opencv, features, labels), 2),
+        "mlpack": seconds(partial(fit_mlpack, features, labels), 2),
+    }
+    own = seconds(partial(audit, model, features, labels), 5)
+    row("`audit`, 20,000 × 10, 100 stumps", own, "the fit", others["scikit-learn"], "25× quicker")
+    own = seconds(partial(adaboost_reference.fit, features, labels, 100))
+    fastest = min(others, key=others.get)
+    row("The reference's fit, the same", own, fastest, others[fastest], "3× quicker")
+
+
+def fit_opencv(features, labels):
+    model = cv2.ml.Boost.create()
+    model.setBoostType(cv2.ml.BOOST_DISCRETE)
+    model.setWeakCount(100)
+    model.setMaxDepth(1)
+    model.setWeightTrimRate(0)
+    model.train(features, cv2.ml.ROW_SAMPLE, labels.astype(np.int32))
+
+
+def fit_mlpack(features, labels):
+    mlpack.adaboost(training=features, labels=labels + 1, iterations=100, tolerance=1e-300)
+
+
+def precise_replay():
+    random = np.random.default_rng(0)
+    mistakes = (random.random((400, 200)) < 0.4).tolist()
+    steps = random.uniform(0.05, 0.3, 400).tolist()
+
+    def oracle():
+        weights = PreciseWeights([1 / 200] * 200)
+        for wrong, step in zip(mistakes, steps, strict=True):
+            weights.measure(wrong)
+            weights.reweight(wrong, step)
+
+    def plain():
+        margins = [mpmath.mpf(0)] * 200
+        for wrong, step in zip(mistakes, steps, strict=True):
+            weights = [mpmath.exp(-margin) for margin in margins]
+            mpmath.fsum(w for w, bad in zip(weights, wrong, strict=True) if bad) / sum(weights)
+            margins = [m - step if bad else m + step for m, bad in zip(margins, wrong, strict=True)]
+
+    with mpmath.workdps(50):
+        other = seconds(plain)
+    against = "`mpmath.exp` for every row and round"
+    row("High-precision replay, 200 × 400", seconds(oracle), against, other, "10× quicker")
+
+
+def scaling():
+    """A model is as right for many copies of its data as for one, so none is trained on many."""
+    features, labels = data(2000)
+    models = {n: AdaBoostClassifier(n_estimators=n).fit(features, labels) for n in (50, 500)}
+
+    def of_size(rows, rounds):
+        copies = rows // len(labels)
+        tiled = np.tile(features, (copies, 1)), np.tile(labels, copies)
+        return partial(audit, models[rounds], *tiled)
+
+    largest = of_size(1_000_000, 500)
+    own, work = seconds(largest, 1), "`audit`, 1,000,000 rows × 500 rounds"
+    row(work, own, "a tenth of the rows", seconds(of_size(100_000, 500), 1), "about 10× as long")
+    row(work, own, "a tenth of the rounds", seconds(of_size(1_000_000, 50), 1), "about 10× as long")
+    tracemalloc.start()
+    largest()
+    peak = tracemalloc.get_traced_memory()[1] / 1e6
+    tracemalloc.stop()
+    print(f"| {work} | {peak:.0f} MB at most, beyond the data | | | | under 1 GB |")
+
+
+def interfaces():
+    bare = process(sys.executable, "-c", "pass")
+    row("`--help`", process(TOOL, "--help"), "starting Python", bare)
+    row("`explain`", process(TOOL, "explain", "step.coefficient"), "starting Python", bare)
+    base, against = process(TOOL, "check", "reference", repeats=1), "`check reference`"
+    script = "import adaboost_verify; assert adaboost_verify.check('reference').ok"
+    commands = {
+        "`check('reference')` in Python": [sys.executable, "-c", script],
+        "`pytest tests/conformance`": [sys.executable, "-m", "pytest", ROOT / "tests/conformance"],
+        "`check --command`, JavaScript": [
+            *(TOOL, "check", "--command"),
+            f"node '{ROOT / 'examples/javascript/boost.js'}'",
+        ],
+        "`vectors`": [TOOL, "vectors", "vectors"],
+    }
+    for work, command in commands.items():
+        row(work, process(*command, repeats=1), against, base)
+    deep = partial(process, TOOL, "check", "reference", "--effort", "deep", repeats=1)
+    work = f"`check reference --effort deep`, {os.cpu_count()} cores"
+    row(work, deep(), "one worker", deep("--workers", "1"))
+
+
+if __name__ == "__main__":
+    parts = [checks, fits, precise_replay, scaling, interfaces]
+    print("| Work | Takes | Against | Which takes | Ratio | Goal |\n" + "| --- " * 6 + "|")
+    for part in parts:
+        if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
+            part()
