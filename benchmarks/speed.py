@@ -102,7 +102,7 @@ def fit_opencv(features, labels):
 
 
 def fit_mlpack(features, labels):
-    mlpack.adaboost(training=features, labels=labels + 1, iterations=100, tolerance=1e-300)
+    mlpack.Adaboost(iterations=100, tolerance=1e-300).fit(training=features, labels=labels + 1)
 
 
 def precise_replay():

@@ -131,10 +131,14 @@ def _record(result: Result, batch: Batch) -> None:
 def _first_trials(runner: Runner, abilities: Abilities, options: Options) -> list[Trial]:
     directed = list(directed_trials(abilities))
     probes = [Trial("probe", case) for case in runner.probes if runner.has_crashed(case)]
-    return probes + directed + _generated(abilities, EFFORTS[options.effort].trials, options.seed)
+    return (
+        probes
+        + directed
+        + generated_trials(abilities, EFFORTS[options.effort].trials, options.seed)
+    )
 
 
-def _generated(abilities: Abilities, count: int, seed: int) -> list[Trial]:
+def generated_trials(abilities: Abilities, count: int, seed: int) -> list[Trial]:
     from adaboost_spec.strategies.generated import trials
     from adaboost_verify.checking.drawing import draw
 
@@ -173,7 +177,7 @@ def _shard(
         batch.tally.stop(f"it reached the time limit of {options.limits.total_seconds:g} s")
         return batch
     with Session(target, limits) as session:
-        trials = _generated(
+        trials = generated_trials(
             abilities, effort.shard_trials, options.seed * effort.shards + number + 1
         )
         if number == 0:

@@ -35,7 +35,9 @@ class _Deviation(NamedTuple):
 def process_cause(evidence: Evidence) -> Cause | None:
     shows_steps = evidence.abilities.shows_coefficients
     is_output = evidence.comparison.round is None and shows_steps
-    if is_output or evidence.failure.judgement.replay is None:
+    # A simulation ends before a rule that is always right or always wrong.
+    is_extreme = evidence.clause in ("boundary.zero", "boundary.one")
+    if is_output or is_extreme or evidence.failure.judgement.replay is None:
         return None
     lineup = _Lineup(evidence)
     failures = [deviation.result for deviation in lineup.deviations]
