@@ -4,7 +4,7 @@ Each mutant that cosmic-ray's operators can make is written into a copy of its p
 package's tests run on it. A survivor must be listed, with a reason, in `mutation_survivors.toml`.
 The exit status is 1 if one is not, or if the list holds a mutant that does not survive.
 
-Needs cosmic-ray, and a system with `fork`: the libraries are imported only once.
+Needs the `mutation` extra, and a system with `fork`: the libraries are imported only once.
 """
 
 import argparse

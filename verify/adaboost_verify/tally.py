@@ -106,7 +106,8 @@ def make_report(
 
 
 def _notes(tally: Tally) -> list[str]:
-    slow = f"It was too slow on {counted(tally.too_slow, 'large case')}. Raise --timeout to check more."
+    cases = counted(tally.too_slow, "large case")
+    slow = f"It was too slow on {cases}. Raise --timeout to check more."
     return [slow] * bool(tally.too_slow) + list(dict.fromkeys(tally.notes))
 
 
@@ -147,8 +148,8 @@ def _result(clause: Clause, tally: Tally, findings: list[Finding], job: str) -> 
             about[0].status,
             own[0].message if own else f"Follows from {about[0].clause}.",
         )
-    elif not cases and any(finding.status != "warn" for finding in findings):
-        detail += " A failure may have kept it from being reached."
+    elif not cases and job == "check" and any(finding.status != "warn" for finding in findings):
+        detail = f"Hidden by a failure, or needs {clause.observes}."
     return ClauseResult(clause.id, clause.kind, status, cases, worst, detail)
 
 

@@ -99,7 +99,8 @@ def perfect_rule_cause(replay: Replay, step: Step | None) -> Cause | None:
         vote = step.taken * replay.scale
         return Cause(
             "zero.outvoted",
-            f"A rule with ε = 0 gets a vote of {vote:.6g}, and the earlier rules outvote it. {_OUTVOTE}",
+            f"A rule with ε = 0 gets a vote of {vote:.6g}, and the earlier rules outvote it. "
+            + _OUTVOTE,
         )
     return None
 
@@ -136,7 +137,8 @@ def _no_edge_cause(replay: Replay, step: Step) -> Cause | None:
 
 def _has_a_rule_with_an_edge(replay: Replay) -> bool:
     record = replay.record
-    rules = [] if record.stumps is None else record.stumps.every()[:, : record.rows]
+    assert record.stumps is not None
+    rules = record.stumps.every()[:, : record.rows]
     return any(replay.first.measure(rule != record.labels).regime not in NO_EDGE for rule in rules)
 
 
@@ -144,7 +146,7 @@ def _tiny_error_cause(replay: Replay, step: Step) -> Cause | None:
     if 0 < step.error.value < 1e-5 and step.number == len(replay.terms) and replay.stopped_early:
         return Cause(
             "zero.tolerance",
-            f"It takes an error of {step.error.value:.2g} for 0, and stops. Compare with 0 exactly.",
+            f"It takes an error of {step.error.value:.2g} for 0, and stops. Test for exactly 0.",
         )
     return None
 
@@ -161,6 +163,7 @@ def _range_cause(replay: Replay, step: Step) -> Cause | None:
             ending = "overflows" if log_total > 0 else "underflows"
             return Cause(
                 "update.range",
-                f"It is right until the total of unnormalised weights {ending}. Divide the weights by their sum in every round.",
+                f"It is right until the total of unnormalised weights {ending}. "
+                "Divide the weights by their sum in every round.",
             )
     return None

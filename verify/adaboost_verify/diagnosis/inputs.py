@@ -40,7 +40,7 @@ def _refit_cause(evidence: Evidence) -> Cause:
 def _coding_cause(evidence: Evidence, coding: str) -> Cause:
     return Cause(
         "labels.coding",
-        f"It is right with its usual labels, and wrong with {coding}. Map the two classes to −1 and "
+        f"It is right with its usual labels, and wrong with {coding}. Map the classes to −1 and "
         "+1 before the first round, and back again in predict.",
     )
 

@@ -102,7 +102,7 @@ def _voting(
     vote: Callable[[_Model], np.ndarray],
     weights: Callable[[_Model], float] = lambda model: model.total_vote,
 ) -> Test:
-    """A test that the scores are this vote or, if those are right or hidden, that the labels are."""
+    """A test that the scores are this vote; if they are right or hidden, that the labels are."""
 
     def test(model: _Model) -> bool:
         own, scores = model.run.scores, vote(model)

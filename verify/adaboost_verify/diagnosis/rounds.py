@@ -40,7 +40,7 @@ _TESTS: dict[Cause, Callable[[_Offer], bool]] = {
     ): lambda offer: offer.raises_training_error,
     Cause(
         "learner.stale",
-        "It only takes a rule that beats every earlier error: is the best error not reset each round?",
+        "It only takes a rule that beats every earlier error: is the best one never reset?",
     ): lambda offer: any(offer.error >= each - 1e-9 for each in offer.earlier_errors),
 }
 

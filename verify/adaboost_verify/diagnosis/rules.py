@@ -16,7 +16,7 @@ _CAUSES = {
     "threshold": f"{_DIFFERS} differs from it at the threshold: < in one place and ≤ in another? "
     "The opposite of x < t is x ≥ t.",
     "negated": f"{_DIFFERS} is its opposite: is the polarity lost, or applied twice?",
-    "shared": f"{_DIFFERS} is the same in every round: is one learner fitted again, and not copied?",
+    "shared": f"{_DIFFERS} is the same in every round: is one learner refitted, not copied?",
     "stale": f"{_DIFFERS} is that of an earlier round.",
     "other": f"{_DIFFERS} is another one: are its feature, threshold and polarity all kept?",
 }
@@ -46,7 +46,7 @@ def _abstention(evidence: Evidence) -> Cause | None:
 
 
 def _differences(result: Result) -> set[str] | None:
-    """How the stored rule differs from a best stump that earns its step. None if that is unknown."""
+    """How the stored rule differs from a best stump that earns its step, if that is known."""
     replay, case = result.judgement.replay, result.trial.case
     stumps = replay.record.stumps if replay else None
     if replay is None or stumps is None or not stumps.predictable or not replay.steps:

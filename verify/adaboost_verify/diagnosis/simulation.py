@@ -52,7 +52,7 @@ class State:
 
     @property
     def new_margins(self) -> np.ndarray:
-        return self.margins + self.step * self.agreement
+        return np.asarray(self.margins + self.step * self.agreement)
 
     def tilted(self, step: float) -> np.ndarray:
         """The weights after the right update with this step, before they are normalised."""

@@ -248,8 +248,8 @@ _UPDATES = [
         2,
     ),
     scaled_update(
-        "It reweights with half the coefficient: are only the mistakes multiplied by e^α? The other "
-        "rows need e^−α.",
+        "It reweights with half the coefficient: are only the mistakes multiplied by e^α? The "
+        "other rows need e^−α.",
         0.5,
     ),
     scaled_update(

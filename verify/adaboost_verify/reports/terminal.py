@@ -133,11 +133,7 @@ def _show_clauses(report: Report, console: Console) -> None:
 
 
 def _clause_line(result: ClauseResult) -> Text:
-    last = (
-        result.detail.partition(" A failure")[0]
-        if result.status == "unobservable"
-        else wording.ratio(result)
-    )
+    last = result.detail if result.status == "unobservable" else wording.ratio(result)
     return Text.assemble(
         f"  {result.id:<36}",
         (f"{result.status:<13}", _STYLES[result.status]),

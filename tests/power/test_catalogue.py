@@ -1,0 +1,63 @@
+"""A slice of the catalogue. `python benchmarks/power.py` runs all of it."""
+
+import pytest
+
+from adaboost_verify import check
+from catalogue import CORRECT, WRONG, view
+from catalogue.causes import grade
+
+BY_NAME = {cls.__name__: cls for cls in WRONG + CORRECT}
+
+# A fault of each step, and of each way of diagnosing.
+NAMED = """
+    DifferenceWrapsUnsignedIntegers FirstLabelSeenIsNegative NormalisesCallersWeights
+    IgnoresSampleWeights OneSidedSearch FlippedRuleDiffersAtThreshold UnweightedError
+    NormaliserLacksFactorTwo CoefficientOffByBillionth LearningRateOnlyInVote
+    WeightsFlooredAtThousandth UnnormalisedWeightsUnderflow PerfectRuleOutvoted
+    BadRuleGetsPositiveVote AlwaysWrongRuleMakesNan StopsOnEqualErrors EarlierVotesDecay
+    ScoreOmitsLastRule StagedLabelsOmitLastRound ProbabilityColumnsInOrderSeen
+    RefitKeepsOldRules RealAdaBoost GradientBoosting ArcGv
+"""
+FROM_PREDICTIONS = """
+    UpdateOmitsCoefficient HiddenShrinkage StoredRuleUsesStrictInequality OneSidedSearch
+    SearchIgnoresWeights
+"""
+RIGHT = {
+    "everything": "Float32 ErrorThroughEdge WeightsFromScores NegatesRule CapAndGoOn Resamples",
+    "coefficients": "MinimumLeafSize Samme",
+    "predictions": "TenStepGrid Entropy RandomOfTies RaisesAtHalf ResamplesWithFixedSeed",
+}
+
+
+def checked(name, level):
+    return check(view(BY_NAME[name], level), effort="quick", strict=True)
+
+
+@pytest.mark.parametrize("name", NAMED.split())
+def test_a_fault_is_caught_and_named(name):
+    report = checked(name, "everything")
+    assert report.verdict == "fail"
+    assert grade(BY_NAME[name], report) == "named", str(report)
+
+
+@pytest.mark.parametrize("name", FROM_PREDICTIONS.split())
+def test_a_fault_is_caught_from_predictions_alone(name):
+    report = checked(name, "predictions")
+    assert report.verdict == "fail"
+    assert grade(BY_NAME[name], report) != "wrong", str(report)
+
+
+@pytest.mark.parametrize(
+    ("level", "name"), [(level, name) for level, names in RIGHT.items() for name in names.split()]
+)
+def test_correct_code_is_not_blamed(level, name):
+    report = checked(name, level)
+    assert report.ok, str(report)
+
+
+def test_a_cause_gives_the_figure_and_a_hint():
+    lead = checked("BaseTwoLogarithm", "coefficients").findings[0]
+    assert (lead.clause, lead.round) == ("step.coefficient", 1)
+    assert (
+        lead.cause.text == "Every coefficient is 1.4427 times the expected one: a base-2 logarithm?"
+    )
