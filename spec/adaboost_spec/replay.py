@@ -173,6 +173,13 @@ class Replay:
     def _can_follow(self, step: Step) -> bool:
         if step.taken == 0 and step.error.regime is not Regime.ZERO:
             return step.error.regime is not Regime.TINY
+        if (
+            self.tolerance.lenient
+            and step.error.regime is Regime.TINY
+            and step.taken > 2 * step.error.step
+        ):
+            # It took the rule for a perfect one, which is right for an ε within the slack.
+            return False
         in_range = 2 * abs(step.taken) < -log(self.tolerance.tiny)
         return in_range and step.error.regime not in (Regime.ZERO, Regime.ONE)
 

@@ -78,11 +78,19 @@ class Stumps:
         masses = self._masses(position)
         stated = self.conventions.criterion
         criteria = get_args(Criterion) if stated is None or stated == "other" else [stated]
-        allowed = np.logical_or.reduce([_allowed(criterion, masses) for criterion in criteria])
+        allowed = np.logical_or.reduce(
+            [_allowed(criterion, masses, self._is_split) for criterion in criteria]
+        )
         splits, labellings = np.nonzero(allowed)
         labels = _LABELLINGS[labellings]
         outputs = np.where(self.left[splits], labels[:, :1], labels[:, 1:])
         return np.array(list({row.tobytes(): row for row in outputs}.values()))
+
+    @cached_property
+    def _is_split(self) -> np.ndarray:
+        """Whether each split has rows of some weight on both sides."""
+        left = self.left[:, : self.case.rows][:, self.case.initial_weights > 0]
+        return np.asarray(left.any(axis=1) & ~left.all(axis=1))
 
     @cached_property
     def _members(self) -> np.ndarray:
@@ -121,14 +129,14 @@ class Stumps:
         return bool((self.every()[:, : self.case.rows] == self.case.labels).all(axis=1).any())
 
 
-def _allowed(criterion: Criterion, masses: np.ndarray) -> np.ndarray:
+def _allowed(criterion: Criterion, masses: np.ndarray, is_split: np.ndarray) -> np.ndarray:
     """For each split and labelling, whether a learner with this criterion could return it."""
     least, greatest = masses[:, :, 0, _WRONG_CLASS[:, 0]] + masses[:, :, 1, _WRONG_CLASS[:, 1]]
     # Not every learner has constant rules, so only the true splits set the mark to beat.
-    if len(least) == 1:
+    if not is_split.any():
         return np.ones_like(least, dtype=bool)
     if criterion == "error":
-        return np.asarray(least <= greatest[1:, :2].min())
+        return np.asarray(least <= greatest[is_split, :2].min())
     least_value, greatest_value = criterion_range(criterion, masses)
     best_split = least_value <= greatest_value.min()
     # The sides take their majority labels, or the better pair of opposite ones.

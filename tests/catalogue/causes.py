@@ -46,7 +46,7 @@ _TRUE_OF = {
     "step.formula": """OddsWithoutLogarithm LogarithmOfReciprocalError MisplacedParenthesis
         EdgeAsCoefficient""",
     "step.offset": "MulticlassTermOffByOne",
-    "step.constant": "ConstantCoefficient",
+    "step.constant": "ConstantCoefficient RealAdaBoost GradientBoosting",
     "step.rounded": "CoefficientRoundedToThreePlaces",
     "step.capped": "CoefficientCappedAtThree ErrorClampedAtHundredth",
     "step.padded": "ThousandthAddedToError TinyConstantAddedToError",

@@ -186,7 +186,9 @@ def _is_forgotten(replay: Replay, step: Step) -> bool:
 
 
 def _keeps_relative_accuracy(replay: Replay, step: Step) -> Iterator[Comparison]:
-    bound = step.error.relative_step_bound + step.term.step_doubt
+    # Down to √u, a program that gets ε through the edge still keeps half of its digits.
+    is_resolved = step.error.value > replay.tolerance.invisible_edge
+    bound = step.bound if is_resolved else step.error.relative_step_bound + step.term.step_doubt
     if math.isfinite(bound) and not (replay.out_of_range and step is replay.steps[-1]):
         yield replay.coefficient_is(step, step.error.step, bound)
     elif not step.taken >= 0:

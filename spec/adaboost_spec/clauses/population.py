@@ -11,7 +11,7 @@ from adaboost_oracles.losses import logistic_loss
 from adaboost_oracles.precision import PRECISE, Real, real, resolution
 from adaboost_oracles.search import line_search, logistic_step
 from adaboost_spec.clause import clause
-from adaboost_spec.comparisons import Comparison, all_equal, at_least, at_most, equal, holds
+from adaboost_spec.comparisons import Comparison, at_least, at_most, equal, holds
 from adaboost_spec.errors import exp
 from adaboost_spec.replay import Replay
 from adaboost_spec.theory import (
@@ -173,11 +173,17 @@ def estimate(replay: Replay) -> Iterator[Comparison]:
     least_losses = 2 * np.sqrt(positive * negative)
     if not least_losses.all():
         return
-    allowed_loss = exp(replay.totals.log_product + replay.totals.bound + outputs.bound)
-    reach = np.arccosh(1 + max(allowed_loss - least_losses.sum(), 0) / least_losses)
+
+    def reach(log_loss: float) -> np.ndarray:
+        excess = max(exp(log_loss) - least_losses.sum(), 0)
+        return np.asarray(np.arccosh(1 + excess / least_losses))
+
+    limits = reach(replay.totals.log_product)
+    bounds = reach(replay.totals.log_product + replay.totals.bound + outputs.bound) - limits
     # Until ∏Z is near the least possible loss, the run has not begun to estimate anything.
-    if reach.max() < CONVERGED:
+    if (limits + bounds).max() < CONVERGED:
         scores = (record.labels * outputs.margins)[first_rows]
-        half_log_odds = np.log(positive / negative) / 2
-        found = all_equal("the score, as F,", scores, half_log_odds, reach + outputs.bound)
-        yield found.at(None, int(first_rows[found.point]))
+        gaps = np.abs(scores - np.log(positive / negative) / 2)
+        for row, gap, limit, bound in zip(first_rows, gaps, limits, bounds, strict=True):
+            what = "the distance from F to half the log-odds"
+            yield at_most(what, gap, limit, bound + outputs.bound).at(None, int(row))

@@ -64,6 +64,7 @@ def _ordinary(abilities: Abilities) -> Named:
     yield "unequal classes", datasets.halved(1, 30, 5, 6)
     yield "mixed labels", datasets.mixed_points([5, 2, 3, 4], 10)
     yield "wide", datasets.mirrored(_wide_agreements(), 3)
+    yield "close calls", datasets.sensitive(7, 14, 16, at_rate)
     if not abilities.shows_coefficients:
         for seed in range(6):
             yield "close calls", datasets.sensitive(seed, 14, 16 + 8 * seed, at_rate)

@@ -5,12 +5,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+from msgspec.structs import replace
+
 from adaboost_spec.cases import Case
 from adaboost_spec.comparisons import Comparison
 from adaboost_spec.errors import exp
 from adaboost_spec.judging import Judgement
 from adaboost_spec.replay import Replay
 from adaboost_spec.steps import Step
+from adaboost_spec.strategies import datasets
 from adaboost_spec.strategies.abilities import Abilities
 from adaboost_spec.tolerances import tolerance_of
 from adaboost_verify.checking.runner import Result
@@ -39,9 +43,9 @@ class Evidence:
         """The failure, then the other failures, then the passes. Variations are left out."""
         results = [self.failure, *self.others]
         plain = [result for result in results if result.trial.variation is None]
-        # A harmless deviation is another fault, and would only hide this one.
-        statuses = (self.failure.judgement.status, "pass")
-        return [each for status in statuses for each in plain if each.judgement.status == status]
+        return [
+            each for status in self._statuses for each in plain if each.judgement.status == status
+        ]
 
     @cached_property
     def replays(self) -> list[Replay]:
@@ -51,6 +55,24 @@ class Evidence:
     def alike(self) -> list[Result]:
         """The runs that fail the same clause."""
         return [each for each in self.results if lead_clause(each.judgement) == self.clause]
+
+    @cached_property
+    def tie_free(self) -> list[Result]:
+        """Further runs, on data that leaves every learner the same choice, with close calls."""
+        abilities = self.abilities
+        plain = replace(datasets.line("-+", 1), learning_rate=abilities.usual_rate)
+        templates = [plain, plain]
+        templates += [replace(plain, learning_rate=rate) for rate in abilities.other_rates]
+        if abilities.capabilities.sample_weights:
+            templates.append(replace(plain, sample_weights=np.ones(2)))
+        cases = [datasets.sensitive(seed, 9, 7, each) for seed, each in enumerate(templates)]
+        results = (self.run(abilities.fitted(case)) for case in cases)
+        return [each for each in results if each and each.judgement.status in self._statuses]
+
+    @property
+    def _statuses(self) -> tuple[str, str]:
+        # A harmless deviation is another fault, and would only hide a harmful one.
+        return self.failure.judgement.status, "pass"
 
     @cached_property
     def rounding(self) -> float:

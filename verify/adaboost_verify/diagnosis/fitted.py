@@ -57,7 +57,8 @@ def _of_step(step: Step, rate: float) -> Iterator[Suspect]:
     yield scaled_step(factor, hint if 0 < factor < 0.999 else ".")
     yield Suspect(
         "step.constant",
-        f"Every coefficient is {size:.6g}, whatever the error.",
+        f"Every coefficient is {size:.6g}, whatever the error. If the rules carry their own sizes, "
+        "this is real or gradient boosting.",
         step=lambda state: state.rate * size,
     )
     yield Suspect(

@@ -11,6 +11,7 @@ from adaboost_spec.conventions import ScoreScale
 from adaboost_spec.outputs import score_factor
 from adaboost_spec.replay import Replay
 from adaboost_spec.runs import Run
+from adaboost_verify.checking.runner import Result
 from adaboost_verify.diagnosis.evidence import Evidence
 from adaboost_verify.report import Cause
 
@@ -42,17 +43,14 @@ Test = Callable[[_Model], Any]
 
 
 def output_cause(evidence: Evidence) -> Cause | None:
-    models = [_model(replay) for replay in evidence.replays if _is_finite(replay)]
-    failure = evidence.failure.judgement.replay
     if evidence.clause == "step.normaliser":
         return _normaliser_cause(evidence)
-    if evidence.comparison.round is not None or failure is None or len(models) < 3:
+    if evidence.comparison.round is not None or evidence.failure.judgement.replay is None:
         return None
-    wrong = [
-        _model(each.judgement.replay)
-        for each in evidence.alike
-        if each.judgement.replay and _is_finite(each.judgement.replay)
-    ]
+    models = _models(evidence.results + evidence.tie_free)
+    wrong = _models(evidence.alike)
+    if len(models) < 3:
+        return None
     what = evidence.comparison.what
     tests = (
         _stage_tests()
@@ -64,6 +62,11 @@ def output_cause(evidence: Evidence) -> Cause | None:
     return next(
         (Cause(name, text) for name, text, test in tests if wrong and all(map(test, models))), None
     )
+
+
+def _models(results: list[Result]) -> list[_Model]:
+    replays = (result.judgement.replay for result in results)
+    return [_model(replay) for replay in replays if replay and _is_finite(replay)]
 
 
 def _is_finite(replay: Replay) -> bool:

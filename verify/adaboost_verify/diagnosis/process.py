@@ -7,9 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 
-from adaboost_spec.strategies import datasets
 from adaboost_verify.checking.runner import Result
 from adaboost_verify.diagnosis.evidence import Evidence, lead_clause
 from adaboost_verify.diagnosis.fitted import fitted_suspects
@@ -47,8 +45,9 @@ def process_cause(evidence: Evidence) -> Cause | None:
     for tolerance in lineup.tolerances:
         matches = (suspect for suspect in suspects if lineup.matches(suspect, tolerance))
         if (match := next(matches, None)) is not None:
-            # Labels alone can fit two suspects that numbers would tell apart.
-            is_alone = shows_steps or all(other.id == match.id for other in matches)
+            # Two suspects can fit what was shown, and differ only in what was hidden.
+            is_shown = shows_steps and any(each.record.rules_observed for each in evidence.replays)
+            is_alone = is_shown or all(other.id == match.id for other in matches)
             return Cause(match.id, match.text) if is_alone else None
     return None
 
@@ -57,18 +56,24 @@ class _Lineup:
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
         self.least_weight = min(GUARDED_WEIGHT, _least_weight(evidence.failure) / CLOSER)
-        self.results = evidence.results + _tie_free_results(evidence)
+        self.results = evidence.results + evidence.tie_free
 
     def matches(self, suspect: Suspect, tolerance: float) -> bool:
         """Whether it accounts for most of the deviations, and no run says otherwise."""
         explained = []
+        # Scripted runs show the weights, which rules out most other reasons for a stop.
+        is_sure = self.evidence.abilities.capabilities.scripted_rules
         for result, first in self.deviations:
             gaps = []
             for gap in self._gaps(suspect, result):
                 if not gap.size <= tolerance:
                     return False
                 gaps.append(gap)
-            explained += [result] * any(gap.time >= first.time for gap in gaps)
+            later = [gap for gap in gaps if gap.time >= first.time]
+            explained += [result] * bool(later)
+            is_sure |= not all(gap.is_stop for gap in later)
+        if not is_sure:
+            return False
         if 2 * len(explained) <= len(self.deviations) or not any(map(self._is_alike, explained)):
             return False
         return not any(self._first_beyond(suspect, each, tolerance) for each in self.results)
@@ -116,20 +121,3 @@ def _least_weight(failure: Result) -> float:
     assert replay is not None
     positions = [step.after or step.before for step in replay.steps if step.number <= end]
     return math.exp(min(each.least_log for each in [replay.first, *positions] if each is not None))
-
-
-def _tie_free_results(evidence: Evidence) -> list[Result]:
-    """Hidden rules can only be simulated on data that leaves every learner the same choice."""
-    abilities = evidence.abilities
-    plain = replace(datasets.line("-+", 1), learning_rate=abilities.usual_rate)
-    templates = [
-        plain,
-        plain,
-        *(replace(plain, learning_rate=each) for each in abilities.other_rates),
-    ]
-    if abilities.capabilities.sample_weights:
-        templates.append(replace(plain, sample_weights=np.ones(2)))
-    cases = [datasets.sensitive(seed, 9, 7, template) for seed, template in enumerate(templates)]
-    results = (evidence.run(abilities.fitted(case)) for case in cases)
-    statuses = (evidence.failure.judgement.status, "pass")
-    return [result for result in results if result and result.judgement.status in statuses]

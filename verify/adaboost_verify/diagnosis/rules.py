@@ -34,6 +34,14 @@ def stored_rule_cause(evidence: Evidence) -> Cause | None:
         return None
     counts = Counter(kind for kinds in found for kind in kinds)
     kind = next(kind for kind in _CAUSES if counts[kind] == len(found))
+    is_ever_right = any(
+        replay.formula_steps and not result.judgement.violations
+        for result in evidence.results
+        if (replay := result.judgement.replay)
+    )
+    if kind == "negated" and not is_ever_right:
+        # Then it may as well be the vote that is turned round.
+        return None
     return Cause(f"rule.{kind}", _CAUSES[kind])
 
 

@@ -86,6 +86,8 @@ class Gap(NamedTuple):
     # The round, and the place in it: weights, rule, error, step.
     time: tuple[float, int]
     size: float
+    # A run may stop for many reasons, so a stop that is foreseen says little.
+    is_stop: bool = False
 
 
 class Simulation:
@@ -133,9 +135,11 @@ class Simulation:
         state, suspect = self.state, self.suspect
         goes_back = term is not None and term.step < 0 and 0.5 + TIE < state.error < 1 - TIE
         if state.error > 0.5 - TIE and not goes_back:
+            # A scripted rule with no edge may get a vote through another fault.
+            is_excused = state.true_error > 0.5 - TIE and self._own_rule(index) is not None
             if self.shows_steps and (term is None or abs(term.step) < math.sqrt(TIE)):
-                yield Gap((index, 3), 0.0)
-            elif term is not None and term.step > 0 and state.true_error < 0.5 - TIE:
+                yield Gap((index, 3), 0.0, is_stop=term is None)
+            elif term is not None and term.step > 0 and not is_excused:
                 yield Gap((index, 3), math.inf)
             return
         if not state.error > 0 or (self.shows_steps and term is None and self._may_stop()):
