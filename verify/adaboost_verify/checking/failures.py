@@ -47,12 +47,13 @@ class _Failure(NamedTuple):
         """A plain failure, early in a run, is the likeliest to be the cause of the rest."""
         finding = self.finding
         special = len(set(finding.circumstances) - {LATER_ROUND})
-        is_varied = finding.witness is not None and finding.witness.variation is not None
+        assert finding.witness is not None
+        is_odd = finding.witness.variation is not None or not np.ptp(finding.witness.case.labels)
         is_vague = (
             finding.what in _VAGUE or "stage" in finding.what or finding.clause not in LEADERS
         )
         is_late = finding.round is None or LATER_ROUND in finding.circumstances
-        return finding.status == "warn", is_varied, self.is_degenerate, special, is_vague, is_late
+        return finding.status == "warn", is_odd, self.is_degenerate, special, is_vague, is_late
 
 
 @dataclass
@@ -64,7 +65,8 @@ class Failures:
     def add(self, result: Result) -> None:
         judgement = result.judgement
         if judgement.violations:
-            is_constant = not np.ptp(result.trial.case.features, axis=0).any()
+            case = result.trial.case
+            is_constant = not (np.ptp(case.features, axis=0).any() and np.ptp(case.labels))
             self._keep(_Failure(finding_from(result), is_constant or is_degenerate(judgement)))
         if judgement.earlier is not None:
             self._keep(_Failure(finding_of(judgement.earlier, result.trial), True))
