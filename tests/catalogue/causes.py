@@ -14,8 +14,9 @@ _TRUE_OF = {
     "start.rounded": "SampleWeightsRoundedUpToCounts",
     "start.zero": "ZeroSampleWeightMeansMissing",
     "start.reordered": "SampleWeightsLeftInOldOrder",
-    "learner.unweighted": "LearnerGetsEqualWeights SearchIgnoresWeights",
-    "learner.stale": "LearnerGetsLastRoundsWeights BestErrorSurvivesTheRound",
+    "learner.blind": """LearnerGetsEqualWeights SearchIgnoresWeights
+        LearnerGetsLastRoundsWeights""",
+    "learner.stale": "BestErrorSurvivesTheRound",
     "learner.power": "LearnerGetsRootsOfWeights",
     "learner.trimmed": "LearnerGetsTrimmedWeights",
     "learner.one-sided": "OneSidedSearch",

@@ -136,7 +136,7 @@ class Simulation:
         goes_back = term is not None and term.step < 0 and 0.5 + TIE < state.error < 1 - TIE
         if state.error > 0.5 - TIE and not goes_back:
             # A scripted rule with no edge may get a vote through another fault.
-            is_excused = state.true_error > 0.5 - TIE and self._own_rule(index) is not None
+            is_excused = state.true_error > 0.5 - TIE and self.record.script is not None
             if self.shows_steps and (term is None or abs(term.step) < math.sqrt(TIE)):
                 yield Gap((index, 3), 0.0, is_stop=term is None)
             elif term is not None and term.step > 0 and not is_excused:
@@ -171,7 +171,11 @@ class Simulation:
         rules = np.unique(search(rising, -rising), axis=0)
         errors = (rules[:, : self.record.rows] != self.record.labels) @ weights
         best = np.flatnonzero(errors <= errors.min(initial=1) + TIE)
-        return rules[best[0]] if len(best) == 1 else None
+        # Rules with no edge all lead to the same stall.
+        is_settled = len(best) == 1 or (
+            self.suspect.search and abs(errors.min(initial=1) - 0.5) < TIE
+        )
+        return rules[best[0]] if is_settled else None
 
     def _rule_gap(self, own: np.ndarray, rule: np.ndarray, weights: np.ndarray) -> float:
         best = self._best_column(weights) if rule is own and self.record.script is None else rule

@@ -82,15 +82,14 @@ def _trimmed(state: State) -> np.ndarray:
 
 
 _LEARNER = [
-    _offering("unweighted", "equal weights in every round", lambda state: np.ones(state.case.rows)),
-    _offering(
-        "stale", "the weights from before the last update", lambda state: state.earlier_weights
-    ),
     Suspect(
-        "learner.unweighted",
-        "Its own weak learner ignores the weights: it counts mistakes where it should weigh them.",
+        "learner.blind",
+        "Round 2 returns the rule of round 1, so the weak learner does not use the new weights. "
+        "Does it count mistakes where it should weigh them?",
         offer=lambda state: np.sign(state.weights) if state.case.script is None else state.weights,
     ),
+    _offering("blind", "equal weights in every round", lambda state: np.ones(state.case.rows)),
+    _offering("blind", "the weights from before the update", lambda state: state.earlier_weights),
     _offering("trimmed", "only the heaviest rows, with 95% of the weight", _trimmed),
     _offering("power", "the square roots of the weights", lambda state: np.sqrt(state.weights)),
     _offering("power", "the squares of the weights", lambda state: state.weights**2),

@@ -85,16 +85,16 @@ def score_tests(wrong: list[Model]) -> Tests:
 def _fitted_score_tests(wrong: list[Model]) -> Tests:
     for model in wrong[:1]:
         own = model.run.scores
-        if own is not None:
+        if own is not None and not is_in_a_scale(own, model.scores, model.total_vote):
+            yield (
+                "vote.offset",
+                "A constant is added to the score, unknown to the rounds.",
+                _has_offset,
+            )
             limit = float(np.abs(own).max())
             yield "vote.clipped", f"The score is limited to ±{limit:g}.", _clipped(limit)
             count = int(np.abs(model.stages - own).max(axis=1).argmin()) + 1
             yield "vote.terms", f"Only the first {count} rules vote.", _keeping(slice(count))
-    yield (
-        "vote.offset",
-        "A constant is added to the score, which the rounds never used.",
-        _has_offset,
-    )
     refused = [
         score
         for model in wrong
