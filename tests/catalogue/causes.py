@@ -44,8 +44,8 @@ _TRUE_OF = {
         ReportsLossAsNormaliser""",
     "step.scaled": """BaseTwoLogarithm BaseTenLogarithm HalvedTwice InvertedOdds HiddenShrinkage
         CoefficientOffByMillionth CoefficientOffByBillionth""",
-    "step.formula": """OddsWithoutLogarithm LogarithmOfReciprocalError MisplacedParenthesis
-        EdgeAsCoefficient""",
+    "step.formula": "OddsWithoutLogarithm LogarithmOfReciprocalError MisplacedParenthesis",
+    "step.edge": "EdgeAsCoefficient GradientBoosting",
     "step.offset": "MulticlassTermOffByOne",
     "step.constant": "ConstantCoefficient RealAdaBoost GradientBoosting",
     "step.rounded": "CoefficientRoundedToThreePlaces",

@@ -173,7 +173,11 @@ _STEP = [
     ),
     _formula("ln(½ (1 − ε)/ε), with the ½ inside", lambda error: math.log((1 - error) / error / 2)),
     _formula("½ ln((1 + ε)/(1 − ε)), which is meant for the edge", math.atanh),
-    _formula("1 − 2ε", lambda error: 1 - 2 * error),
+    Suspect(
+        "step.edge",
+        f"The coefficient is 1 − 2ε, as in gradient boosting on an even split. {_FORMULA}",
+        step=lambda state: state.rate * (1 - 2 * state.error),
+    ),
     _formula("½ − ε", lambda error: 0.5 - error),
     _formula("1 − ε", lambda error: 1 - error),
     _rate("is ignored", lambda state: state.best_step),
