@@ -1,6 +1,8 @@
 """Write the files that are made from the code: spec/clauses.md and the JSON Schemas."""
 
+import inspect
 import json
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -28,16 +30,26 @@ SCHEMAS: dict[str, Any] = {
 }
 
 
+def _canonical(node: Any, key: str = "") -> Any:
+    """Versions of Python and msgspec differ in how they indent text and order alternatives."""
+    if isinstance(node, dict):
+        return {name: _canonical(value, name) for name, value in node.items()}
+    if isinstance(node, list):
+        items = [_canonical(item) for item in node]
+        return sorted(items, key=partial(json.dumps, sort_keys=True)) if key == "anyOf" else items
+    return inspect.cleandoc(node) if key == "description" else node
+
+
 def generated_files() -> dict[Path, str]:
     folder = Path(__file__).parent
     files = {folder / "clauses.md": clauses_page()}
     for name, kind in SCHEMAS.items():
         schema = {
             "$schema": "https://json-schema.org/draft/2020-12/schema",
-            **msgspec.json.schema(kind),
+            **_canonical(msgspec.json.schema(kind)),
         }
         files[folder / "adaboost_spec" / "schemas" / f"{name}.json"] = (
-            json.dumps(schema, indent=1, ensure_ascii=False) + "\n"
+            json.dumps(schema, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
         )
     return files
 
