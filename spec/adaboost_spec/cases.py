@@ -49,6 +49,11 @@ class Case(msgspec.Struct, frozen=True, eq=False, tag="fit"):
         return np.vstack([self.features, self.probes.reshape(-1, self.features.shape[1])])
 
     @property
+    def given_weights(self) -> np.ndarray:
+        """The sample weights as they stand, or ones if there are none."""
+        return np.ones(self.rows) if self.sample_weights is None else self.sample_weights
+
+    @property
     def initial_weights(self) -> np.ndarray:
         return normalised(self.sample_weights, self.rows)
 

@@ -42,17 +42,13 @@ def _sorted(case: Case) -> list[Case]:
 
 
 def _scaled(case: Case, factor: float) -> list[Case]:
-    return [replace(case, sample_weights=_given_weights(case) * factor)]
-
-
-def _given_weights(case: Case) -> np.ndarray:
-    return np.ones(case.rows) if case.sample_weights is None else case.sample_weights
+    return [replace(case, sample_weights=case.given_weights * factor)]
 
 
 def _padded(case: Case) -> list[Case]:
     """Each row gains a twin with the other label and no weight."""
     doubled = with_rows(case, np.tile(np.arange(case.rows), 2))
-    weights = np.append(_given_weights(case), np.zeros(case.rows))
+    weights = np.append(case.given_weights, np.zeros(case.rows))
     return [replace(doubled, labels=np.append(case.labels, -case.labels), sample_weights=weights)]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from adaboost_spec.runs import Run
 from adaboost_spec.shapes import RULE_OUTPUT
 from adaboost_verify.checking.runner import Result
-from adaboost_verify.diagnosis.evidence import Evidence, failing_step, implied_error, lead_clause
+from adaboost_verify.diagnosis.evidence import Evidence, failing_step, implied_error
 from adaboost_verify.report import Cause
 
 _DIFFERS = "The coefficient is that of the best stump, but the rule that is stored"
@@ -27,8 +27,7 @@ def stored_rule_cause(evidence: Evidence) -> Cause | None:
         return _abstention(evidence)
     if not _differences(evidence.failure) and evidence.clause.startswith(("boundary", "update")):
         return None
-    failing = [each for each in evidence.results if lead_clause(each.judgement) == evidence.clause]
-    found = [kinds for each in failing if (kinds := _differences(each)) is not None]
+    found = [kinds for each in evidence.alike if (kinds := _differences(each)) is not None]
     # Now and then another stump has the same error by chance, but not every time.
     if len(found) < 2 or not all(found):
         return None

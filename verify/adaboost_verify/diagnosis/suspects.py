@@ -13,10 +13,6 @@ _UPDATE = "Each weight should be multiplied by exp(−αyh)."
 _SUM = "and ε is taken to be the plain sum over the mistakes. Divide the weights by their sum."
 
 
-def _given(case: Case) -> np.ndarray:
-    return np.ones(case.rows) if case.sample_weights is None else case.sample_weights
-
-
 def _balanced(case: Case) -> np.ndarray:
     weights, is_positive = case.initial_weights, case.labels > 0
     totals = np.where(is_positive, weights[is_positive].sum(), weights[~is_positive].sum())
@@ -33,23 +29,31 @@ def _first_weights(name: str, text: str, start: Callable[[Case], np.ndarray]) ->
 
 _START = [
     _starting("ignored", "The sample weights are ignored.", lambda case: np.ones(case.rows)),
-    _starting("squared", "The sample weights are applied twice.", lambda case: _given(case) ** 2),
-    _starting("balanced", "Each class starts with half of the weight.", _balanced),
-    _starting("rounded", "The sample weights are rounded up.", lambda case: np.ceil(_given(case))),
     _starting(
-        "rounded", "The sample weights are cut down to integers.", lambda case: _given(case) // 1
+        "squared", "The sample weights are applied twice.", lambda case: case.given_weights**2
+    ),
+    _starting("balanced", "Each class starts with half of the weight.", _balanced),
+    _starting(
+        "rounded", "The sample weights are rounded up.", lambda case: np.ceil(case.given_weights)
+    ),
+    _starting(
+        "rounded",
+        "The sample weights are cut down to integers.",
+        lambda case: case.given_weights // 1,
     ),
     _starting(
         "zero",
         "A sample weight of 0 is replaced by 1.",
-        lambda case: np.where(_given(case) == 0, 1, _given(case)),
+        lambda case: np.where(case.given_weights == 0, 1, case.given_weights),
     ),
     _starting(
         "reordered",
         "The rows are sorted by class, and the sample weights are left where they were.",
-        lambda case: _given(case)[case.labels.argsort(kind="stable").argsort()],
+        lambda case: case.given_weights[case.labels.argsort(kind="stable").argsort()],
     ),
-    _first_weights("unnormalised", "The weights start at 1, not 1/n", _given),
+    _first_weights(
+        "unnormalised", "The weights start at 1, not 1/n", lambda case: case.given_weights
+    ),
     _first_weights(
         "unnormalised",
         "The sample weights are used as given",
