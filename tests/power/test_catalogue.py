@@ -2,6 +2,7 @@
 
 import pytest
 
+from adaboost_spec.clauses import CLAUSES
 from adaboost_verify import check
 from catalogue import CORRECT, WRONG, view
 from catalogue.causes import grade
@@ -53,6 +54,37 @@ def test_a_fault_is_caught_from_predictions_alone(name):
 def test_correct_code_is_not_blamed(level, name):
     report = checked(name, level)
     assert report.ok, str(report)
+
+
+# For each clause that binds an implementation, one that breaks it.
+BREAKS = {
+    "IgnoresSampleWeights": """step.error step.coefficient step.normaliser update.initial
+        update.distribution update.half-error direction.chosen direction.progress
+        training.loss-product training.loss-decreases training.edge-bound training.divergence
+        boundary.above-half boundary.near model.rounds model.invariance""",
+    "ScoreOmitsLastRule": """direction.stagewise training.error-bound margin.bound margin.geometric
+        population.estimate boundary.zero model.score model.prediction model.probability""",
+    "UpdateSignReversed": "update.multipliers update.emphasis update.unrolled boundary.half",
+    "InvertedOdds": "step.sign",
+    "LabelsSwapped": "training.zero-error",
+    "ScoreIncludesClassPrior": "margin.range",
+    "AlwaysWrongRuleMakesNan": "boundary.one",
+    "UnnormalisedWeightsOverflow": "boundary.long-run",
+    "FirstLabelSeenIsNegative": "model.labels",
+    "RefitKeepsOldRules": "model.refit",
+    "NormalisesCallersWeights": "model.inputs",
+}
+
+
+def test_every_binding_clause_has_an_implementation_that_breaks_it():
+    binding = {name for name, clause in CLAUSES.items() if clause.kind == "I"}
+    assert set(" ".join(BREAKS.values()).split()) == binding
+
+
+@pytest.mark.parametrize("name", BREAKS)
+def test_it_breaks_its_clauses(name):
+    failed = {each.id for each in checked(name, "everything").clauses if each.status == "fail"}
+    assert set(BREAKS[name].split()) <= failed
 
 
 def test_a_cause_gives_the_figure_and_a_hint():
