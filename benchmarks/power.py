@@ -13,13 +13,13 @@ import numpy as np
 from loky import get_reusable_executor
 
 import adaboost_verify
-from adaboost_spec.strategies.directed import directed_trials
-from adaboost_verify.checking.engine import generated_trials
-from adaboost_verify.checking.inference import infer
-from adaboost_verify.checking.options import EFFORTS
-from adaboost_verify.checking.runner import Runner
-from adaboost_verify.checking.session import Limits, Session
-from adaboost_verify.checking.targets import of_object
+from adaboost_spec.algorithms.discrete.cases.directed import directed_trials
+from adaboost_verify.engine.checking import generated_trials
+from adaboost_verify.engine.inference import infer
+from adaboost_verify.engine.options import EFFORTS
+from adaboost_verify.engine.runner import Runner
+from adaboost_verify.transport.session import Limits, Session
+from adaboost_verify.transport.targets import of_object
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 

@@ -8,10 +8,10 @@ from typing import Any
 
 import msgspec
 
-from adaboost_spec.cases import Case
 from adaboost_spec.document import clauses_page
-from adaboost_spec.protocol import Greeting, Hello
-from adaboost_spec.runs import Outcome
+from adaboost_spec.formats.cases import Case
+from adaboost_spec.formats.protocol import Greeting, Hello
+from adaboost_spec.formats.runs import Outcome
 from adaboost_verify.auditing.run_file import RunFile
 from adaboost_verify.known import KnownFailures
 from adaboost_verify.report import Report, Reports

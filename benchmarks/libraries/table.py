@@ -14,8 +14,8 @@ import click
 from causes import CAUSES, FOLDER, REPRODUCERS, Cause, Unconfirmed, cause_of, reproduce
 
 import adaboost_verify
-from adaboost_spec.conventions import Conventions
-from adaboost_verify.checking.options import EFFORTS, EffortName
+from adaboost_spec.formats.conventions import Conventions
+from adaboost_verify.engine.options import EFFORTS, EffortName
 from adaboost_verify.errors import CannotRun
 from adaboost_verify.report import Finding, Report
 from adaboost_verify.reports.files import write_whole

@@ -2,8 +2,8 @@
 
 import re
 
-from adaboost_spec.clause import Clause
 from adaboost_spec.clauses import CLAUSES, FAMILIES
+from adaboost_spec.core.clause import Clause
 
 NOTATION = (
     "Labels y and rules h are ±1. The weights w sum to 1 and start at w₀. A rule's error ε is the "

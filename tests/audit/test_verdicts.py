@@ -18,7 +18,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 
-from adaboost_spec.arrays import encode
+from adaboost_spec.formats.arrays import encode
 from adaboost_verify import CannotRun, audit
 
 

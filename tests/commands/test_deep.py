@@ -6,7 +6,7 @@ from pathlib import Path
 
 # Every worker has to see the smaller effort, so it is set as Python starts.
 LESS_EFFORT = """
-from adaboost_verify.checking.options import EFFORTS
+from adaboost_verify.engine.options import EFFORTS
 EFFORTS["deep"] = EFFORTS["quick"]._replace(shards=3, shard_trials=10, shrinking=0)
 """
 

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from adaboost_spec.cases import Case, with_rows
-from adaboost_spec.runs import Refused, Run
+from adaboost_spec.formats.cases import Case, with_rows
+from adaboost_spec.formats.runs import Refused, Run
 from adaboost_verify import check
-from adaboost_verify.checking import targets
-from adaboost_verify.checking.session import Limits, Session
 from adaboost_verify.errors import CannotRun
+from adaboost_verify.transport import targets
+from adaboost_verify.transport.session import Limits, Session
 
 # Error, Gini and entropy agree here, with no ties: ε is 1/5 and then 1/4.
 CONTROL = Case(

@@ -15,10 +15,10 @@ import pytest
 from markdown_it import MarkdownIt
 from msgspec.structs import replace
 
-from adaboost_spec.cases import Case
 from adaboost_spec.clauses import CLAUSES
-from adaboost_spec.conventions import Conventions
-from adaboost_spec.trials import Trial
+from adaboost_spec.formats.cases import Case
+from adaboost_spec.formats.conventions import Conventions
+from adaboost_spec.formats.trials import Trial
 from adaboost_verify.report import Cause, ClauseResult, Curves, Finding, MarginCurve, Report
 from adaboost_verify.reports import html, junit, markdown, table
 

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from adaboost_spec.conventions import Conventions
-from adaboost_spec.outcomes import judge_outcome
-from adaboost_spec.runs import Crashed, Refused, Run
+from adaboost_spec.formats.conventions import Conventions
+from adaboost_spec.formats.runs import Crashed, Refused, Run
+from adaboost_spec.judge.outcomes import judge_outcome
 from adaboost_spec.strategies import datasets
 
 CASE = replace(datasets.line("-+-", 3), probes=np.empty((0, 1)))

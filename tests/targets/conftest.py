@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from adaboost_verify.checking import targets
-from adaboost_verify.checking.session import Limits, Session
+from adaboost_verify.transport import targets
+from adaboost_verify.transport.session import Limits, Session
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from adaboost_spec.runs import Crashed, Run
+from adaboost_spec.formats.runs import Crashed, Run
 from adaboost_spec.strategies.datasets import line
 from adaboost_verify import check
 

@@ -3,7 +3,7 @@
 import pytest
 
 from adaboost_spec.strategies.datasets import line
-from adaboost_verify.checking.pace import Pace, Size
+from adaboost_verify.transport.pace import Pace, Size
 
 SMALL, MEDIUM, LARGE = (Size.of(line("-+" * pairs, 2)) for pairs in (2, 50, 300))
 

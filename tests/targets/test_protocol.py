@@ -9,18 +9,18 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from adaboost_spec.arrays import encode
-from adaboost_spec.conventions import Conventions
-from adaboost_spec.outcomes import judge_outcome
-from adaboost_spec.runs import Crashed, Outcome, Run
+from adaboost_spec.algorithms.discrete.cases.scripts import scripted
+from adaboost_spec.formats.arrays import encode
+from adaboost_spec.formats.conventions import Conventions
+from adaboost_spec.formats.runs import Crashed, Outcome, Run
+from adaboost_spec.formats.trials import Trial
+from adaboost_spec.judge.outcomes import judge_outcome
 from adaboost_spec.strategies.datasets import line, tiny_error
-from adaboost_spec.strategies.scripts import scripted
-from adaboost_spec.trials import Trial
 from adaboost_verify import CannotRun, check
-from adaboost_verify.checking.process import Died
-from adaboost_verify.checking.session import read_reply
 from adaboost_verify.findings import finding_of
 from adaboost_verify.targets.reference import Reference
+from adaboost_verify.transport.process import Died
+from adaboost_verify.transport.session import read_reply
 
 HELLO = '{"type": "hello", "version": 1}'
 CASES = [

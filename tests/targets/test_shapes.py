@@ -9,7 +9,7 @@ import pytest
 import adaboost_reference
 from adaboost_spec.strategies.datasets import sensitive
 from adaboost_verify import check
-from adaboost_verify.python.automatic import Automatic
+from adaboost_verify.autodetect.automatic import Automatic
 from catalogue import SHAPES, shapes, tutorials
 
 # Not one of the cases by which a shape is worked out.

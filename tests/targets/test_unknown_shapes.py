@@ -6,7 +6,7 @@ import pytest
 
 from adaboost_verify import CannotRun, check
 from adaboost_verify.adapter import TEMPLATE
-from adaboost_verify.python.automatic import Automatic
+from adaboost_verify.autodetect.automatic import Automatic
 from catalogue import shapes
 
 FILLED_IN = """

@@ -10,10 +10,10 @@ import pytest
 
 import adaboost_reference as reference
 from adaboost_oracles import exact, search
-from adaboost_spec.clause import REGISTERED
-from adaboost_spec.clauses import direction, margin, population, step
-from adaboost_spec.strategies.theory import DIRECTED_SETTINGS, settings
-from adaboost_spec.theory import HALF, Setting
+from adaboost_spec.algorithms.discrete.theorems import direction, margin, population, step
+from adaboost_spec.algorithms.discrete.theorems.setting import HALF, Setting
+from adaboost_spec.algorithms.discrete.theorems.settings import DIRECTED_SETTINGS, settings
+from adaboost_spec.core.clause import REGISTERED
 
 FAMILIES = {family.__name__ for family in (step, direction, margin, population)}
 FACTS = {

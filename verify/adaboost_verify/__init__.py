@@ -4,10 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from adaboost_spec.cases import Case
-    from adaboost_spec.conventions import Conventions
-    from adaboost_spec.protocol import Capabilities
-    from adaboost_spec.runs import Run
+    from adaboost_spec.formats.cases import Case
+    from adaboost_spec.formats.conventions import Conventions
+    from adaboost_spec.formats.protocol import Capabilities
+    from adaboost_spec.formats.runs import Run
     from adaboost_verify.adapter import Adapter, Refusal
     from adaboost_verify.api import audit, check
     from adaboost_verify.errors import CannotRun
@@ -32,12 +32,12 @@ __all__ = [
 _HOMES = {
     "Adapter": "adaboost_verify.adapter",
     "CannotRun": "adaboost_verify.errors",
-    "Capabilities": "adaboost_spec.protocol",
-    "Case": "adaboost_spec.cases",
-    "Conventions": "adaboost_spec.conventions",
+    "Capabilities": "adaboost_spec.formats.protocol",
+    "Case": "adaboost_spec.formats.cases",
+    "Conventions": "adaboost_spec.formats.conventions",
     "Refusal": "adaboost_verify.adapter",
     "Report": "adaboost_verify.report",
-    "Run": "adaboost_spec.runs",
+    "Run": "adaboost_spec.formats.runs",
     "audit": "adaboost_verify.api",
     "check": "adaboost_verify.api",
     "parametrize_with_clauses": "adaboost_verify.testing",

@@ -2,10 +2,10 @@
 
 from abc import ABC, abstractmethod
 
-from adaboost_spec.cases import Case
-from adaboost_spec.conventions import Conventions
-from adaboost_spec.protocol import Capabilities
-from adaboost_spec.runs import Run
+from adaboost_spec.formats.cases import Case
+from adaboost_spec.formats.conventions import Conventions
+from adaboost_spec.formats.protocol import Capabilities
+from adaboost_spec.formats.runs import Run
 from adaboost_verify.errors import CannotRun
 
 TEMPLATE = """\

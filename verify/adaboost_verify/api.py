@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
 
-from adaboost_spec.trials import Trial
+from adaboost_spec.formats.trials import Trial
 from adaboost_verify import known
-from adaboost_verify.checking import targets
-from adaboost_verify.checking.options import EffortName, Options
-from adaboost_verify.checking.session import Limits, Session
 from adaboost_verify.declarations import Declarations, declared_conventions, given_conventions
+from adaboost_verify.engine.options import EffortName, Options
 from adaboost_verify.errors import CannotRun
 from adaboost_verify.report import Report
 from adaboost_verify.stored import COUNTEREXAMPLE_VERSION, Counterexample, read_stored
+from adaboost_verify.transport import targets
+from adaboost_verify.transport.session import Limits, Session
 
 if TYPE_CHECKING:
-    from adaboost_verify.checking.engine import Progress
+    from adaboost_verify.engine.checking import Progress
 
 FilePath = str | os.PathLike[str]
 
@@ -111,7 +111,7 @@ def _run(
 ) -> Report:
     with target as found, Session(found, options.limits) as session:
         # Imported only now, so that the target starts up meanwhile.
-        from adaboost_verify.checking.engine import run_check
+        from adaboost_verify.engine.checking import run_check
 
         return run_check(session, options, progress, only)
 

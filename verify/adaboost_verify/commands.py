@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, Any
 from rich.console import Console
 
 from adaboost_verify import api, known
-from adaboost_verify.checking import targets
-from adaboost_verify.checking.parallel import in_parallel
 from adaboost_verify.declarations import declared_conventions, given_conventions
+from adaboost_verify.engine.parallel import in_parallel
 from adaboost_verify.errors import CannotRun
 from adaboost_verify.report import EXIT_CODES, Report, overall, unchecked
 from adaboost_verify.reports import terminal
 from adaboost_verify.reports.outputs import Outputs
 from adaboost_verify.reports.wording import printable
+from adaboost_verify.transport import targets
 
 if TYPE_CHECKING:
-    from adaboost_verify.checking.engine import Progress
+    from adaboost_verify.engine.checking import Progress
 
 # For each of several targets, unless the effort is deep.
 TIME_LIMIT = 120.0

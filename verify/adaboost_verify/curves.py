@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from adaboost_spec.judging import Judgement
-from adaboost_spec.outputs import mass_up_to
-from adaboost_spec.replay import Replay
+from adaboost_spec.algorithms.discrete.outputs import mass_up_to
+from adaboost_spec.judge.judging import Judgement
+from adaboost_spec.judge.replay import Replay
 from adaboost_verify.report import Curves, MarginCurve
 
 LEVELS = np.linspace(-1, 1, 101)

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from adaboost_spec.conventions import Conventions
+from adaboost_spec.formats.conventions import Conventions
 from adaboost_verify.errors import CannotRun
 
 Declarations = Mapping[str, Any] | Conventions | None

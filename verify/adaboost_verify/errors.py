@@ -7,6 +7,14 @@ class CannotRun(Exception):
     """The job could not be done. The message names the cause and, where there is one, the fix."""
 
 
+class Uncallable(CannotRun):
+    """The target is there, but would not load or has a shape that is not understood."""
+
+
+class NeverRan(Uncallable):
+    """No way of calling the target that was tried got through a fit and a prediction."""
+
+
 def install_command(extra: str) -> str:
     return f'pip install ".[{extra}]" in a checkout of adaboost-verify'
 

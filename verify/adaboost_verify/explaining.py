@@ -3,8 +3,8 @@
 import difflib
 import textwrap
 
-from adaboost_spec.clause import Clause
 from adaboost_spec.clauses import CLAUSES
+from adaboost_spec.core.clause import Clause
 from adaboost_spec.document import NOTATION
 from adaboost_verify.errors import CannotRun
 

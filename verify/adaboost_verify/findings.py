@@ -4,12 +4,12 @@ import math
 import re
 from fractions import Fraction
 
-from adaboost_spec.arrays import Number, number
-from adaboost_spec.comparisons import Comparison
-from adaboost_spec.judging import Judgement
-from adaboost_spec.outcomes import THE_FIT
-from adaboost_spec.trials import Trial
-from adaboost_spec.variations import VARIATIONS
+from adaboost_spec.core.comparisons import Comparison
+from adaboost_spec.core.variations import VARIATIONS
+from adaboost_spec.formats.arrays import Number, number
+from adaboost_spec.formats.trials import Trial
+from adaboost_spec.judge.judging import Judgement
+from adaboost_spec.judge.outcomes import THE_FIT
 from adaboost_verify.report import Cause, Finding
 from adaboost_verify.reports.witness import listed
 

@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from adaboost_spec.arrays import Number
 from adaboost_spec.clauses import CLAUSES
-from adaboost_spec.trials import Trial
+from adaboost_spec.formats.arrays import Number
+from adaboost_spec.formats.trials import Trial
 from adaboost_verify.report import Finding, Report
 from adaboost_verify.stored import read_stored, stored_text
 

@@ -4,9 +4,9 @@ from typing import Literal
 
 import msgspec
 
-from adaboost_spec.arrays import Number, Vector
-from adaboost_spec.conventions import Conventions
-from adaboost_spec.trials import Trial
+from adaboost_spec.formats.arrays import Number, Vector
+from adaboost_spec.formats.conventions import Conventions
+from adaboost_spec.formats.trials import Trial
 
 REPORT_VERSION = 1
 

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from adaboost_spec.arrays import decode, encode
-from adaboost_spec.conventions import Conventions
-from adaboost_spec.trials import Trial
+from adaboost_spec.formats.arrays import decode, encode
+from adaboost_spec.formats.conventions import Conventions
+from adaboost_spec.formats.trials import Trial
 from adaboost_verify.errors import CannotRun
 
 LARGEST_FILE = 256 << 20

@@ -8,11 +8,11 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any
 
-from adaboost_spec.arrays import number
-from adaboost_spec.clause import Clause
+from adaboost_spec.algorithms.discrete.policies import policies
 from adaboost_spec.clauses import CLAUSES
-from adaboost_spec.judging import Judgement
-from adaboost_spec.policies import policies
+from adaboost_spec.core.clause import Clause
+from adaboost_spec.formats.arrays import number
+from adaboost_spec.judge.judging import Judgement
 from adaboost_verify.errors import CannotRun
 from adaboost_verify.report import REPORT_VERSION, ClauseResult, Finding, Report, Status, Verdict
 from adaboost_verify.reports.witness import counted

@@ -13,8 +13,8 @@ import msgspec
 import pytest
 from filelock import FileLock
 
-from adaboost_spec.arrays import decode, encode
 from adaboost_spec.clauses import CLAUSES
+from adaboost_spec.formats.arrays import decode, encode
 from adaboost_verify.api import check
 from adaboost_verify.errors import CannotRun
 from adaboost_verify.report import Report, unchecked

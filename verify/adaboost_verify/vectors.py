@@ -12,11 +12,11 @@ from msgspec.structs import replace
 
 from adaboost_oracles.losses import exponential_loss
 from adaboost_oracles.search import best_rules, line_search
-from adaboost_spec.arrays import Matrix, Vector
-from adaboost_spec.cases import Case
-from adaboost_spec.conventions import Conventions, Precision
-from adaboost_spec.outcomes import judge_outcome
-from adaboost_spec.runs import Run
+from adaboost_spec.formats.arrays import Matrix, Vector
+from adaboost_spec.formats.cases import Case
+from adaboost_spec.formats.conventions import Conventions, Precision
+from adaboost_spec.formats.runs import Run
+from adaboost_spec.judge.outcomes import judge_outcome
 from adaboost_spec.strategies import datasets
 from adaboost_verify.errors import CannotRun
 from adaboost_verify.reports.files import write_whole

@@ -7,9 +7,9 @@ weights have short significands too, since a library may take them only as float
 import numpy as np
 from msgspec.structs import replace
 
-from adaboost_spec.cases import Case, with_rows
-from adaboost_spec.errors import Regime
-from adaboost_spec.strategies.simulation import close_calls, first_position
+from adaboost_spec.algorithms.discrete.cases.simulation import close_calls, first_position
+from adaboost_spec.core.errors import Regime
+from adaboost_spec.formats.cases import Case, with_rows
 
 # An origin and a spacing for a feature's values.
 SCALES = ((0.0, 1.0), (-3.0, 1.0), (0.125, 0.125), (-1000.0, 0.5), (4096.0, 2.0**-9), (0.0, 1e5))

@@ -7,13 +7,13 @@ from dataclasses import replace
 import msgspec
 import numpy as np
 
-from adaboost_spec.cases import normalised
-from adaboost_spec.conventions import Conventions
-from adaboost_spec.judging import Judgement, judge
-from adaboost_spec.records import Record, shown_terms
-from adaboost_spec.replay import Replay
-from adaboost_spec.scales import precisions_of, scales_of
-from adaboost_spec.tolerances import tolerance_of
+from adaboost_spec.algorithms.discrete.scales import precisions_of, scales_of
+from adaboost_spec.core.tolerances import tolerance_of
+from adaboost_spec.formats.cases import normalised
+from adaboost_spec.formats.conventions import Conventions
+from adaboost_spec.judge.judging import Judgement, judge
+from adaboost_spec.judge.records import Record, shown_terms
+from adaboost_spec.judge.replay import Replay
 from adaboost_verify import known
 from adaboost_verify.auditing.inputs import hash_arrays
 from adaboost_verify.auditing.trained import Trained

@@ -7,8 +7,8 @@ from typing import Any
 import cv2
 import numpy as np
 
-from adaboost_spec.conventions import Conventions
-from adaboost_spec.runs import Run
+from adaboost_spec.formats.conventions import Conventions
+from adaboost_spec.formats.runs import Run
 from adaboost_verify.auditing.trained import Trained
 from adaboost_verify.errors import CannotRun
 

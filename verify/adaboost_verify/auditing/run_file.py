@@ -8,9 +8,9 @@ from typing import Annotated
 import msgspec
 import numpy as np
 
-from adaboost_spec.arrays import Matrix, Vector, decode
-from adaboost_spec.conventions import Conventions
-from adaboost_spec.runs import Run
+from adaboost_spec.formats.arrays import Matrix, Vector, decode
+from adaboost_spec.formats.conventions import Conventions
+from adaboost_spec.formats.runs import Run
 from adaboost_verify.auditing.columns import checked_weights
 from adaboost_verify.auditing.trained import Trained
 from adaboost_verify.errors import CannotRun

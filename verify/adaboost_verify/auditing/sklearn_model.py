@@ -15,8 +15,8 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import TargetEncoder
 from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 
-from adaboost_spec.conventions import Conventions
-from adaboost_spec.runs import Run
+from adaboost_spec.formats.conventions import Conventions
+from adaboost_spec.formats.runs import Run
 from adaboost_verify.auditing.columns import checked_weights, signed_labels
 from adaboost_verify.auditing.inputs import first_lines, hash_arrays
 from adaboost_verify.auditing.sklearn_features import as_matrix, for_trees, transformed

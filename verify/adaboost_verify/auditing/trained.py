@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from adaboost_spec.conventions import Conventions
-from adaboost_spec.runs import Run
+from adaboost_spec.formats.conventions import Conventions
+from adaboost_spec.formats.runs import Run
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from adaboost_spec.runs import Run
+from adaboost_spec.formats.runs import Run
 from adaboost_spec.strategies import datasets
 from adaboost_verify.diagnosis.evidence import Evidence
 from adaboost_verify.report import Cause

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from adaboost_spec.errors import NO_EDGE, Regime
-from adaboost_spec.replay import Replay
-from adaboost_spec.runs import Crashed, Run
-from adaboost_spec.steps import Step
+from adaboost_spec.core.errors import NO_EDGE, Regime
+from adaboost_spec.formats.runs import Crashed, Run
+from adaboost_spec.judge.replay import Replay
+from adaboost_spec.judge.steps import Step
 from adaboost_verify.diagnosis.evidence import Evidence, failing_step
 from adaboost_verify.report import Cause
 

@@ -8,16 +8,16 @@ from functools import cached_property
 import numpy as np
 from msgspec.structs import replace
 
-from adaboost_spec.cases import Case
-from adaboost_spec.comparisons import Comparison
-from adaboost_spec.errors import exp
-from adaboost_spec.judging import Judgement
-from adaboost_spec.replay import Replay
-from adaboost_spec.steps import Step
+from adaboost_spec.algorithms.discrete.cases.abilities import Abilities
+from adaboost_spec.core.comparisons import Comparison
+from adaboost_spec.core.errors import exp
+from adaboost_spec.core.tolerances import tolerance_of
+from adaboost_spec.formats.cases import Case
+from adaboost_spec.judge.judging import Judgement
+from adaboost_spec.judge.replay import Replay
+from adaboost_spec.judge.steps import Step
 from adaboost_spec.strategies import datasets
-from adaboost_spec.strategies.abilities import Abilities
-from adaboost_spec.tolerances import tolerance_of
-from adaboost_verify.checking.runner import Result
+from adaboost_verify.engine.runner import Result
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from adaboost_spec.errors import Regime, exp
-from adaboost_spec.steps import Step
-from adaboost_verify.checking.runner import Result
+from adaboost_spec.core.errors import Regime, exp
+from adaboost_spec.judge.steps import Step
 from adaboost_verify.diagnosis.evidence import failing_step, implied_error
 from adaboost_verify.diagnosis.simulation import Suspect
 from adaboost_verify.diagnosis.suspects import adjusted, digits_of, scaled_step, scaled_update
+from adaboost_verify.engine.runner import Result
 
 PLACES = range(1, 9)
 

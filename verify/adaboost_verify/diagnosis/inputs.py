@@ -1,6 +1,6 @@
 """Faults that depend on how the data is handed over, and not on what it is."""
 
-from adaboost_spec.runs import Run
+from adaboost_spec.formats.runs import Run
 from adaboost_verify.diagnosis.evidence import Evidence
 from adaboost_verify.report import Cause
 

@@ -6,11 +6,11 @@ from typing import Any, get_args
 
 import numpy as np
 
-from adaboost_spec.conventions import ScoreScale
-from adaboost_spec.outputs import score_factor
-from adaboost_spec.replay import Replay
-from adaboost_spec.runs import Run
-from adaboost_verify.checking.runner import Result
+from adaboost_spec.algorithms.discrete.outputs import score_factor
+from adaboost_spec.formats.conventions import ScoreScale
+from adaboost_spec.formats.runs import Run
+from adaboost_spec.judge.replay import Replay
+from adaboost_verify.engine.runner import Result
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adaboost_verify.checking.runner import Result
 from adaboost_verify.diagnosis.evidence import Evidence, lead_clause
 from adaboost_verify.diagnosis.fitted import fitted_suspects
 from adaboost_verify.diagnosis.simulation import INNOCENT, Gap, Simulation, Suspect
 from adaboost_verify.diagnosis.suspects import SUSPECTS
+from adaboost_verify.engine.runner import Result
 from adaboost_verify.report import Cause
 
 # A run is followed this far, and past its first wrong step.

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from adaboost_spec.errors import Regime
-from adaboost_spec.replay import Replay
+from adaboost_spec.core.errors import Regime
+from adaboost_spec.judge.replay import Replay
 from adaboost_verify.diagnosis.evidence import Evidence, failing_step
 from adaboost_verify.report import Cause
 

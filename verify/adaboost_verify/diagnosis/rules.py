@@ -5,10 +5,10 @@ from collections import Counter
 
 import numpy as np
 
-from adaboost_spec.runs import Run
-from adaboost_spec.shapes import RULE_OUTPUT
-from adaboost_verify.checking.runner import Result
+from adaboost_spec.formats.runs import Run
+from adaboost_spec.judge.shapes import RULE_OUTPUT
 from adaboost_verify.diagnosis.evidence import Evidence, failing_step, implied_error
+from adaboost_verify.engine.runner import Result
 from adaboost_verify.report import Cause
 
 _DIFFERS = "The coefficient is that of the best stump, but the rule that is stored"

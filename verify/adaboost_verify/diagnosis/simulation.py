@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from adaboost_spec.cases import Case
-from adaboost_spec.records import Record, Term
+from adaboost_spec.formats.cases import Case
+from adaboost_spec.judge.records import Record, Term
 
 # An error this near to 0, ½ or 1 is a boundary, and two errors this near are tied.
 TIE = 1e-9

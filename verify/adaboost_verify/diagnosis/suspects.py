@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from adaboost_spec.cases import Case
+from adaboost_spec.formats.cases import Case
 from adaboost_verify.diagnosis.simulation import TIE, State, Suspect
 
 _FORMULA = "It should be ½ ln((1 − ε)/ε)."

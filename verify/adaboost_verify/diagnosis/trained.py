@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from adaboost_spec.errors import Regime
-from adaboost_spec.judging import Judgement
-from adaboost_spec.replay import Replay
-from adaboost_spec.steps import Step
+from adaboost_spec.core.errors import Regime
+from adaboost_spec.judge.judging import Judgement
+from adaboost_spec.judge.replay import Replay
+from adaboost_spec.judge.steps import Step
 from adaboost_verify.diagnosis.boundaries import perfect_rule_cause
 from adaboost_verify.diagnosis.evidence import failing_step
 from adaboost_verify.report import Cause

@@ -5,8 +5,8 @@ from collections import Counter
 
 import numpy as np
 
-from adaboost_spec.cases import Case
-from adaboost_spec.trials import Trial
+from adaboost_spec.formats.cases import Case
+from adaboost_spec.formats.trials import Trial
 
 MOST_ROWS = 12
 MOST_VALUES = 10

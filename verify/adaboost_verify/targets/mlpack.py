@@ -8,10 +8,10 @@ import mlpack
 import numpy as np
 from mlpack.preprocess_json_params import restore_value, value_resolver
 
-from adaboost_spec.cases import Case, coded, signs
-from adaboost_spec.conventions import Conventions
-from adaboost_spec.protocol import Capabilities
-from adaboost_spec.runs import Run
+from adaboost_spec.formats.cases import Case, coded, signs
+from adaboost_spec.formats.conventions import Conventions
+from adaboost_spec.formats.protocol import Capabilities
+from adaboost_spec.formats.runs import Run
 from adaboost_verify.adapter import Adapter
 
 BOOSTING = Conventions(

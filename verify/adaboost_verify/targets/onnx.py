@@ -13,10 +13,10 @@ import sklearn
 from sklearn.ensemble import AdaBoostClassifier
 from sklearn.tree import DecisionTreeClassifier
 
-from adaboost_spec.cases import Case, coded, signs
-from adaboost_spec.conventions import Conventions
-from adaboost_spec.protocol import Capabilities
-from adaboost_spec.runs import Run
+from adaboost_spec.formats.cases import Case, coded, signs
+from adaboost_spec.formats.conventions import Conventions
+from adaboost_spec.formats.protocol import Capabilities
+from adaboost_spec.formats.runs import Run
 from adaboost_verify.adapter import Adapter, Refusal
 
 BOOSTING = Conventions(

@@ -6,10 +6,10 @@ import cv2
 import msgspec
 import numpy as np
 
-from adaboost_spec.cases import CLASSES, Case, Coding, coded
-from adaboost_spec.conventions import Conventions
-from adaboost_spec.protocol import Capabilities
-from adaboost_spec.runs import Run
+from adaboost_spec.formats.cases import CLASSES, Case, Coding, coded
+from adaboost_spec.formats.conventions import Conventions
+from adaboost_spec.formats.protocol import Capabilities
+from adaboost_spec.formats.runs import Run
 from adaboost_verify.adapter import Adapter, Refusal
 from adaboost_verify.auditing.opencv_model import CONVENTIONS, NAME, SavedBoost, learner_of
 from adaboost_verify.errors import CannotRun

@@ -5,13 +5,13 @@ from typing import get_args
 import numpy as np
 
 import adaboost_reference
-from adaboost_spec.cases import Case
-from adaboost_spec.conventions import Conventions
-from adaboost_spec.protocol import Capabilities
-from adaboost_spec.runs import Run
+from adaboost_spec.formats.cases import Case
+from adaboost_spec.formats.conventions import Conventions
+from adaboost_spec.formats.protocol import Capabilities
+from adaboost_spec.formats.runs import Run
 from adaboost_verify.adapter import Adapter
-from adaboost_verify.python.learners import Log
-from adaboost_verify.python.reading import MOST_STAGES
+from adaboost_verify.autodetect.learners import Log
+from adaboost_verify.autodetect.reading import MOST_STAGES
 
 
 class Reference(Adapter):

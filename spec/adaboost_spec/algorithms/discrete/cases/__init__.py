@@ -1,0 +1,1 @@
+"""The cases that reach the hard places of this algorithm."""

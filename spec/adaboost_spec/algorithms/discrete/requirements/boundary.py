@@ -1,0 +1,205 @@
+"""The boundaries: errors at and next to 0, ½ and 1, and runs that are very long."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from adaboost_spec.algorithms.discrete.policies import policies
+from adaboost_spec.core.clause import clause
+from adaboost_spec.core.comparisons import Comparison, holds
+from adaboost_spec.core.errors import Regime
+from adaboost_spec.formats.conventions import LARGEST_GUARD
+from adaboost_spec.judge.replay import Replay
+from adaboost_spec.judge.steps import Step
+
+LONG_RUN = 100
+AFTER_PERFECT_RULE = "the training error after a perfect rule"
+AFTER_FIRST_PERFECT_RULE = "the training error after a perfect first rule"
+
+
+@clause(
+    "boundary.zero",
+    statement="""At ε = 0 no finite step is best. A cap, infinity or stopping will do, if the model
+        then gets every positively weighted row right, whichever round it happens in.""",
+    formula=r"""\varepsilon = 0 \implies
+        \inf_\alpha Z(\alpha) = \lim_{\alpha\to\infty} e^{-\alpha} = 0""",
+    hypotheses="The rule is right on every positively weighted row.",
+    proof="""Z = e^−α is positive and falls to 0. In the limit ∏Z = 0, so training.error-bound
+        leaves no error. A stand-in for the limit has to outvote all the earlier rules.""",
+    observes="the predictions of a stump learner or a scripted one, or the rules",
+)
+def zero(replay: Replay) -> Iterator[Comparison]:
+    for number in _rounds_at(replay, Regime.ZERO):
+        error = replay.outputs.training_error
+        # A lenient reading puts up with a cap that fails only rows of next to no weight.
+        is_right = error <= replay.tolerance.slack
+        what = AFTER_FIRST_PERFECT_RULE if number == 1 else AFTER_PERFECT_RULE
+        yield holds(what, is_right, error, 0.0).at(number)
+        yield _no_nan(replay, number)
+    yield from _declared_policy(replay, "at_zero")
+
+
+@clause(
+    "boundary.half",
+    statement="At ε = ½ the step is 0, Z = 1 and no weight moves. Stopping or refusing will do.",
+    formula=r"\varepsilon = \tfrac12 \implies \alpha^* = 0,\; Z = 1,\; w' = w",
+    hypotheses="ε is ½, or so near that the step could not change the loss in this precision.",
+    proof="Z = cosh α, which is least at 0, and there every multiplier is 1.",
+    observes="the predictions of a stump learner or a scripted one, or the rules",
+)
+def half(replay: Replay) -> Iterator[Comparison]:
+    for step in replay.observed_steps:
+        if step.error.regime is Regime.HALF:
+            yield replay.coefficient_is(step, step.expected, step.bound)
+    for number in _rounds_at(replay, Regime.HALF)[:1]:
+        yield _no_nan(replay, number)
+    yield from _declared_policy(replay, "at_half")
+
+
+@clause(
+    "boundary.above-half",
+    statement="""At ½ < ε < 1 the step is the negative α* or 0, or the rule is negated, dropped or
+        refused. It never gets a positive vote.""",
+    formula=r"\tfrac12 < \varepsilon < 1 \implies \alpha \in \{\nu\alpha^*, 0\}",
+    hypotheses="½ < ε < 1.",
+    proof="""Z′(0) = 2ε−1 > 0 and Z is convex, so any positive step raises the loss. Negating the
+        rule turns ε into 1−ε, which is the negative step under another name.""",
+    observes="a weak learner that can be replaced by a scripted one",
+)
+def above_half(replay: Replay) -> Iterator[Comparison]:
+    yield from _no_positive_vote(replay, Regime.ABOVE_HALF)
+    yield from _declared_policy(replay, "above_half")
+
+
+@clause(
+    "boundary.one",
+    statement="""At ε = 1 no finite signed step is best, and the best non-negative one is 0. There
+        is no NaN and no positive vote.""",
+    formula=r"\varepsilon = 1 \implies Z(\alpha) = e^{\alpha}",
+    hypotheses="The rule is wrong on every positively weighted row.",
+    proof="e^α rises with α, and falls to 0 only as α goes to −∞.",
+    observes="a weak learner that can be replaced by a scripted one",
+)
+def one(replay: Replay) -> Iterator[Comparison]:
+    yield from _no_positive_vote(replay, Regime.ONE)
+
+
+@clause(
+    "boundary.near",
+    statement="""The step keeps its relative accuracy for ε down to 1e-300, and a small edge is
+        still taken. A guard here is a warning.""",
+    formula=r"\alpha^* = \tfrac12 \ln(1-\varepsilon) - \tfrac12 \ln\varepsilon",
+    hypotheses="ε is in the precision's normal range, and the step can change the loss.",
+    proof="""ε is a sum of non-negative weights, so it can be had to a relative n·u however small it
+        is, and that moves α* by only n·u/2. Near ½, α* is about 2γ, and the loss falls by 2γ².""",
+    observes="the coefficients, with sample weights, a scripted learner or a long run",
+)
+def near(replay: Replay) -> Iterator[Comparison]:
+    for step in replay.steps:
+        if _is_tiny(step) and not _is_forgotten(replay, step):
+            yield from _keeps_relative_accuracy(replay, step)
+        elif step.term.observed and step.follows_formula and abs(step.error.edge) < SMALL_EDGE:
+            yield replay.coefficient_is(step, step.expected, step.bound)
+    upcoming, number = replay.upcoming, len(replay.terms) + 1
+    if replay.stopped_without_cause and all(error.edge < SMALL_EDGE for error in upcoming):
+        wanted = f"a step for an edge of {upcoming[0].edge:.3g}"
+        yield holds("the run", False, "stopped", wanted).at(number)
+    is_dropped = upcoming and all(error.regime is Regime.TINY for error in upcoming)
+    if is_dropped and math.isfinite(upcoming[0].relative_step_bound) and not replay.had_cause:
+        wanted = f"a step for an error of {upcoming[0].value:.3g}"
+        yield holds("the run", False, "stopped", wanted).at(number)
+
+
+SMALL_EDGE = 1e-3
+
+
+@clause(
+    "boundary.long-run",
+    statement="""Thousands of rounds bring no overflow and no NaN, and a long-forgotten row still
+        counts when it is at last misclassified.""",
+    formula=r"\ln w_i = \ln w_{0,i} - y_i F(x_i) - \sum_m \ln Z_m",
+    hypotheses="The precision can hold the weights on which the round depends.",
+    proof="""Normalised weights are at most 1 and sum to 1 however long the run is. Only their
+        unnormalised forms leave the range of a float, and they do so in a few hundred rounds.""",
+    observes="predictions",
+)
+def long_run(replay: Replay) -> Iterator[Comparison]:
+    # How far from 1 an unnormalised weight may have come, as a logarithm.
+    reach = 0.0
+    for step in replay.steps:
+        reach += 2 * abs(step.expected)
+        is_far = step.number > LONG_RUN and reach > -math.log(replay.tolerance.tiny) / 2
+        if _is_tiny(step) and _is_forgotten(replay, step):
+            yield from _keeps_relative_accuracy(replay, step)
+        elif is_far and step.term.observed and step.follows_formula:
+            yield replay.coefficient_is(step, step.expected, step.bound)
+    count = len(replay.terms)
+    if count >= LONG_RUN and replay.stopped_without_cause:
+        yield holds("the run", False, "stopped", "more rounds").at(count + 1)
+    coefficients = replay.run.coefficients
+    if max(count, 0 if coefficients is None else len(coefficients)) > LONG_RUN:
+        yield _no_nan(replay, None)
+
+
+def _rounds_at(replay: Replay, regime: Regime) -> list[int]:
+    """The rounds whose rule is in this regime, with the one before which the run stopped."""
+    numbers = [step.number for step in replay.steps if step.error.regime is regime]
+    if replay.upcoming and all(error.regime is regime for error in replay.upcoming):
+        # A run that had already stopped for another reason never saw that rule.
+        numbers += [] if replay.had_cause else [len(replay.terms) + 1]
+    return numbers
+
+
+def _no_positive_vote(replay: Replay, regime: Regime) -> Iterator[Comparison]:
+    for step in replay.observed_steps:
+        if step.error.regime is regime:
+            got = step.taken * replay.scale
+            yield holds("the coefficient", step.taken <= 0, got, "0 or less").at(step.number)
+    for number in _rounds_at(replay, regime)[:1]:
+        yield _no_nan(replay, number)
+
+
+def _no_nan(replay: Replay, number: int | None) -> Comparison:
+    """A NaN belongs to this boundary unless it first shows in some other round."""
+    run = replay.run
+    first = np.flatnonzero(np.isnan([] if run.coefficients is None else run.coefficients))
+    if len(first) and number is not None and number < first[0] + 1 <= len(replay.steps):
+        return holds("the model", True, "", "").at(number)
+    parts = {"coefficient": run.coefficients, "score": run.scores, "label": run.predictions,
+             "probability": run.probabilities}  # fmt: skip
+    spoiled = [name for name, part in parts.items() if part is not None and np.isnan(part).any()]
+    is_sound = not spoiled or replay.out_of_range
+    return holds(f"a {spoiled[0] if spoiled else 'number'}", is_sound, math.nan, "a number").at(
+        number
+    )
+
+
+def _is_tiny(step: Step) -> bool:
+    is_small = step.error.regime is Regime.TINY or 0 < step.error.value <= LARGEST_GUARD
+    return is_small and step.term.observed
+
+
+def _is_forgotten(replay: Replay, step: Step) -> bool:
+    """Whether it was the run, and not the sample weights, that made the error so small."""
+    return step.number > 1 and replay.first.least_log > math.log(LARGEST_GUARD)
+
+
+def _keeps_relative_accuracy(replay: Replay, step: Step) -> Iterator[Comparison]:
+    # Down to √u, a program that gets ε through the edge still keeps half of its digits.
+    is_resolved = step.error.value > replay.tolerance.invisible_edge
+    bound = step.bound if is_resolved else step.error.relative_step_bound + step.term.step_doubt
+    if math.isfinite(bound) and not (replay.out_of_range and step is replay.steps[-1]):
+        yield replay.coefficient_is(step, step.error.step, bound)
+    elif not step.taken >= 0:
+        yield holds("the coefficient", False, step.taken * replay.scale, "0 or more").at(
+            step.number
+        )
+
+
+def _declared_policy(replay: Replay, name: str) -> Iterator[Comparison]:
+    declared = getattr(replay.record.declared, name)
+    if declared is not None:
+        for convention, shown, number in policies(replay):
+            if convention == name:
+                yield holds(f"the policy {name}", shown == declared, shown, declared).at(number)

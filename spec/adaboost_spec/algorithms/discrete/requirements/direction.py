@@ -1,0 +1,119 @@
+"""The direction: which rule to move along."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from adaboost_spec.core.clause import clause
+from adaboost_spec.core.comparisons import Comparison, holds
+from adaboost_spec.core.errors import NO_EDGE
+from adaboost_spec.core.variations import same_model
+from adaboost_spec.judge.replay import Replay
+
+SPLIT = "the stump's split"
+
+
+@clause(
+    "direction.chosen",
+    statement="""The rule chosen is a best one, by the learner's criterion, among its own
+        candidates. Any tie-break will do.""",
+    formula=r"h \in \arg\min_{g \in \mathcal H} \operatorname{criterion}(g; w)",
+    hypotheses="""The learner is a deterministic stump, and the data leave no doubt about its
+        candidates. Greedy deeper trees and randomised learners are exempt.""",
+    proof="""For least error this is direction.equivalence. An impurity is a stand-in for the error,
+        so a learner that uses one is held to that. Sums of n weights are only good to an absolute
+        n·u, and rules closer than that are tied.""",
+    observes="the rules, the coefficients or the predictions of a stump learner",
+)
+def chosen(replay: Replay) -> Iterator[Comparison]:
+    record, stumps = replay.record, replay.record.stumps
+    if stumps is None or not stumps.predictable:
+        return
+    for step in replay.steps:
+        if step.before is None or not (record.rules_observed or step.term.observed):
+            continue
+        # A negative step is a positive one along the negated rule.
+        rule = record.rule(step.number - 1)[: record.rows] * (-1 if step.taken < 0 else 1)
+        best = stumps.best(step.before)[:, : record.rows]
+        if (best == rule).all(axis=1).any():
+            yield holds("the rule", True, "", "").at(step.number)
+            continue
+        rule_error = step.before.measure(rule != record.labels).value
+        least = min(step.before.measure(other != record.labels).value for other in best)
+        if rule_error > least + 1e-6 * least:
+            got, wanted = (
+                f"one with error {rule_error:.7g}",
+                f"a best stump, with error {least:.7g}",
+            )
+            yield holds("the rule", False, got, wanted).at(step.number)
+        else:
+            criterion = record.conventions.criterion or "any known criterion"
+            wanted = f"the best split by {criterion}"
+            yield holds(SPLIT, False, "not a best one", wanted).at(step.number)
+
+
+@clause(
+    "direction.progress",
+    statement="A run does not stall at ε = ½ while its learner has a clearly better rule.",
+    formula=r"\min_{h \in \mathcal H} \varepsilon(h) < \tfrac12 \implies \alpha \ne 0",
+    hypotheses="The learner is a deterministic stump, and every best stump has a clear edge.",
+    proof="""Such a rule has Z < 1, so the loss can still fall. The rule just used has error ½ by
+        update.half-error: a learner that returns it again has not looked at the new weights.""",
+    observes="the rules or the coefficients of a stump learner",
+)
+def progress(replay: Replay) -> Iterator[Comparison]:
+    record, stumps = replay.record, replay.record.stumps
+    if stumps is None or not stumps.predictable or record.rounds_asked is None:
+        return
+    for step in replay.steps:
+        stalled = step.error.regime in NO_EDGE and not step.follows_formula
+        if stalled and step.before is not None:
+            best = stumps.best(step.before)[:, : record.rows]
+            errors = [step.before.measure(rule != record.labels) for rule in best]
+            stalled = all(error.regime not in NO_EDGE for error in errors)
+        yield holds("the run", not stalled, "stalled", "a rule with an edge").at(step.number)
+    if replay.stopped_without_cause:
+        wanted = f"a further rule, with error {replay.upcoming[0].value:.6g}"
+        yield holds("the run", False, "stopped", wanted).at(len(replay.terms) + 1)
+
+
+@clause(
+    "direction.stagewise",
+    statement="""Earlier terms are never revised: a shorter run is a prefix of a longer one, and a
+        rule that is chosen again adds to its total.""",
+    formula=r"F_m = F_{m-1} + \alpha_m h_m",
+    hypotheses="None. Where rules tie, the shorter run may make another choice.",
+    proof="""Round m is a function of the data and of F after round m−1. Nothing in it depends on
+        how many rounds are to come.""",
+    observes="predictions",
+)
+def stagewise(replay: Replay) -> Iterator[Comparison]:
+    for number, term in enumerate(replay.terms, start=1):
+        if not term.faithful:
+            wanted = "the rule that the learner returned"
+            yield holds("the stored rule", False, "another rule", wanted).at(number)
+    yield from _stages(replay)
+    yield from same_model(replay, "direction.stagewise")
+
+
+def _stages(replay: Replay) -> Iterator[Comparison]:
+    record, run = replay.record, replay.run
+    stored = [index for index, term in enumerate(replay.terms) if term.stored]
+    if not replay.outputs.known or record.rounds_asked is None:
+        return
+    voting = len(np.trim_zeros([replay.terms[index].step for index in stored], "b"))
+    for stages in (run.staged_scores, run.staged_predictions):
+        # Some give a stage for each round asked for, and some none for a last rule with no vote.
+        if stages is not None and len(stages) < voting:
+            yield holds("the number of stages", False, len(stages), voting)
+    scores, total_vote = np.zeros(len(record.shown)), 0.0
+    for stage, index in enumerate(stored):
+        scores = scores + replay.terms[index].step * record.rule(index)[record.shown]
+        total_vote += abs(replay.terms[index].step)
+        what = f"after {stage + 1} of {len(stored)} rounds"
+        if run.staged_scores is not None and stage < len(run.staged_scores):
+            own = run.staged_scores[stage]
+            yield replay.outputs.scores_are(f"the staged score {what}", own, scores, total_vote)
+        if run.staged_predictions is not None and stage < len(run.staged_predictions):
+            own = run.staged_predictions[stage]
+            yield replay.outputs.labels_are(f"the staged label {what}", own, scores)

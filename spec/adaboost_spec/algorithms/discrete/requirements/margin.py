@@ -1,0 +1,77 @@
+"""Margins: how decisively the vote is won on each row."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from adaboost_spec.core.clause import clause
+from adaboost_spec.core.comparisons import Comparison, at_most, below_exponential
+from adaboost_spec.judge.replay import Replay
+
+
+@clause(
+    "margin.range",
+    statement="Every margin yF/A lies in [−1, 1].",
+    formula=r"-1 \le \frac{y F(x)}{A} \le 1, \qquad A = \sum_m |\alpha_m|",
+    hypotheses="A is positive and finite.",
+    proof="Each rule gives ±1, so |F| ≤ Σ|α| by the triangle inequality.",
+    observes="scores",
+)
+def margin_range(replay: Replay) -> Iterator[Comparison]:
+    outputs, scores = replay.outputs, replay.run.scores
+    if scores is not None and outputs.margins_observed:
+        largest = float(np.abs(scores).max()) / outputs.factor / outputs.total_vote
+        yield at_most("the largest margin", largest, 1.0, 2 * outputs.bound / outputs.total_vote)
+
+
+@clause(
+    "margin.bound",
+    statement="""For every θ in [0, 1), the mass of rows with margin at most θ is at most
+        e^(θA)·∏Z. When every ε ≤ ½, that is ∏ 2ε^((1−θ)/2)(1−ε)^((1+θ)/2).""",
+    formula=r"""\sum_{i \,:\, y_i F(x_i) \le \theta A} w_{0,i} \;\le\; e^{\theta A} \prod_m Z_m
+        = \prod_m 2\,\varepsilon_m^{(1-\theta)/2} (1-\varepsilon_m)^{(1+\theta)/2}""",
+    hypotheses="Every step is finite. The second form needs ν = 1.",
+    proof="""A row with yF ≤ θA has exp(θA − yF) ≥ 1. Average with w₀ and use
+        training.loss-product. The mass jumps only at a margin and the bound rises with θ, so it is
+        enough to test θ = 0 and each margin.""",
+    observes="the coefficients or the scores, with rules that are shown or are stumps",
+)
+def margin_bound(replay: Replay) -> Iterator[Comparison]:
+    outputs = replay.outputs
+    if replay.last is not None and outputs.margins_observed:
+        levels, _ = outputs.margin_distribution
+        yield from _mass_is_below(replay, levels * outputs.total_vote + replay.totals.log_product)
+
+
+@clause(
+    "margin.geometric",
+    statement="""If every ε ≤ ½−γ and 0 ≤ θ ≤ γ, the mass of rows with margin at most θ is at most
+        ρ^M, where ρ = √((1−2γ)^(1−θ)(1+2γ)^(1+θ)) < 1.""",
+    formula=r"""\sum_{i \,:\, y_i F(x_i) \le \theta A} w_{0,i} \;\le\; \rho^M, \qquad
+        \rho = \sqrt{(1-2\gamma)^{1-\theta} (1+2\gamma)^{1+\theta}} < 1""",
+    hypotheses="ν = 1, and each of the M rounds has an edge of at least γ > 0.",
+    proof="""A factor of margin.bound rises with ε up to (1−θ)/2, which is beyond ½−γ, so each is at
+        most ρ. Next, ln ρ² = ln(1−4γ²) + 2θ·atanh 2γ is greatest at θ = γ. With t = 2γ it is then
+        Σ t^2k·(1/(2k−1) − 1/k), whose first term is 0 and whose others are negative.""",
+    observes="the coefficients or the scores, with rules that are shown or are stumps",
+)
+def geometric(replay: Replay) -> Iterator[Comparison]:
+    edge = replay.least_edge
+    if edge is None or replay.record.learning_rate != 1 or not replay.outputs.margins_observed:
+        return
+    levels, _ = replay.outputs.margin_distribution
+    log_rate = ((1 - levels) * np.log1p(-2 * edge) + (1 + levels) * np.log1p(2 * edge)) / 2
+    log_limits = len(replay.steps) * log_rate + replay.totals.log_inflation
+    yield from _mass_is_below(replay, np.where(levels <= edge, log_limits, 0))
+
+
+def _mass_is_below(replay: Replay, log_limits: np.ndarray) -> Iterator[Comparison]:
+    """The level at which the mass comes closest to its limit. A limit of 1 or more says nothing."""
+    levels, masses = replay.outputs.margin_distribution
+    telling = np.flatnonzero(log_limits < 0)
+    if len(telling):
+        tightest = telling[np.argmax(np.log(masses[telling]) - log_limits[telling])]
+        what = f"the mass of margins up to {levels[tightest]:.6g}"
+        # Errors in the steps move both ∏Z and A.
+        log_bound = 2 * (replay.totals.bound + replay.outputs.bound)
+        yield below_exponential(what, float(masses[tightest]), log_limits[tightest], log_bound)

@@ -1,0 +1,145 @@
+"""Training: what the product of the normalisers guarantees.
+
+Each clause sets what the run did against ∏Z at the steps that were called for.
+"""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from adaboost_spec.core.clause import clause
+from adaboost_spec.core.comparisons import Comparison, at_most, below_exponential, equal
+from adaboost_spec.core.errors import log
+from adaboost_spec.judge.replay import Replay
+
+COEFFICIENTS = "the coefficients, with rules that are shown or are stumps"
+
+
+@clause(
+    "training.loss-product",
+    statement="After every round the loss L(F) equals the product of the normalisers.",
+    formula=r"\sum_i w_{0,i}\, e^{-y_i F_m(x_i)} = \prod_{k \le m} Z_k",
+    hypotheses="Every step so far is finite.",
+    proof="Sum update.unrolled over the rows: the weights add up to 1.",
+    observes="the scores, or " + COEFFICIENTS,
+)
+def loss_product(replay: Replay) -> Iterator[Comparison]:
+    what = "the logarithm of the loss"
+    for step, totals in replay.progress:
+        yield equal(what, totals.log_loss, totals.log_product, totals.bound).at(step.number)
+    outputs, last = replay.outputs, replay.last
+    if replay.run.scores is not None and outputs.margins_observed and last and not last.floored:
+        own = float(np.logaddexp.reduce(replay.first.logs - outputs.margins))
+        bound = replay.totals.bound + 2 * outputs.bound + last.replay_noise
+        yield equal(f"{what} of the model's scores", own, replay.totals.log_product, bound)
+
+
+@clause(
+    "training.loss-decreases",
+    statement="The loss falls in every round that takes a step.",
+    formula=r"L(F_m) < L(F_{m-1})",
+    hypotheses="0 < ν < 2, and the step is not 0.",
+    proof="Z(ν·α*) = cosh((1−ν)α*)/cosh α*, which is below 1 when |1−ν| < 1.",
+    observes=COEFFICIENTS,
+)
+def loss_decreases(replay: Replay) -> Iterator[Comparison]:
+    if replay.record.learning_rate < 2:
+        for step in replay.formula_steps:
+            change = step.error.log_normaliser(step.taken)
+            yield at_most("the change in ln L", change, 0.0, step.bound).at(step.number)
+
+
+@clause(
+    "training.error-bound",
+    statement="The training error is at most ∏Z. A score of 0 counts as an error.",
+    formula=r"\sum_{i \,:\, y_i F(x_i) \le 0} w_{0,i} \;\le\; \prod_m Z_m",
+    hypotheses="Every step is finite.",
+    proof="exp(−yF) ≥ 1 wherever yF ≤ 0. Average with w₀ and use training.loss-product.",
+    observes="the coefficients, or the predictions of a stump learner",
+)
+def error_bound(replay: Replay) -> Iterator[Comparison]:
+    for step, totals in replay.progress:
+        if totals.log_product < 0:
+            yield below_exponential(
+                "the training error", totals.training_error, totals.log_product, totals.bound
+            ).at(step.number)
+    log_product, log_bound = _final_product(replay)
+    if log_product < 0:
+        own_error = replay.outputs.training_error
+        yield below_exponential("the model's training error", own_error, log_product, log_bound)
+
+
+def _final_product(replay: Replay) -> tuple[float, float]:
+    """ln ∏Z and its error, or 0 if it is not known. Coefficients alone are enough to give it."""
+    record, run = replay.record, replay.run
+    if replay.last is not None:
+        return replay.totals.log_product, replay.totals.bound + replay.outputs.bound
+    if record.terms is not None or run.coefficients is None or run.predictions is None:
+        return 0.0, 0.0
+    rate = record.learning_rate
+    best = run.coefficients / (record.conventions.coefficient_scale or 1) / rate
+    log_normalisers = np.logaddexp((1 - rate) * best, (rate - 1) * best) - np.logaddexp(best, -best)
+    # Z is at least this for a step taken from ε, whatever a guard or a cap made of that ε.
+    log_product = float(log_normalisers.sum())
+    noise = len(best) * (len(best) * replay.first.noise + replay.first.slack)
+    return (log_product, noise) if math.isfinite(log_product) else (0.0, 0.0)
+
+
+@clause(
+    "training.edge-bound",
+    statement="∏Z = ∏√(1−4γ²) ≤ exp(−2Σγ²). With a learning rate, ∏Z ≤ exp(−2ν(2−ν)Σγ²).",
+    formula=r"\prod_m Z_m \;\le\; \exp\Bigl(-2\nu(2-\nu) \sum_m \gamma_m^2\Bigr)",
+    hypotheses="0 < ν ≤ 2, and every step is finite.",
+    proof="""Write a = α*, so that 2γ = tanh a, and c = |1−ν|. Then −ln Z = ln cosh a − ln cosh ca,
+        the integral of a·tanh(ta) over t from c to 1. As tanh(ta) ≥ t·tanh a and a ≥ tanh a for
+        a ≥ 0, it is at least (1−c²)·tanh²a/2 = 2ν(2−ν)γ².""",
+    observes=COEFFICIENTS,
+)
+def edge_bound(replay: Replay) -> Iterator[Comparison]:
+    rate = replay.record.learning_rate
+    for step, totals in replay.progress:
+        limit = totals.log_inflation - 2 * rate * (2 - rate) * totals.squared_edges
+        if limit < 0 and rate < 2:
+            what = "the logarithm of the loss"
+            yield at_most(what, totals.log_loss, limit, totals.bound).at(step.number)
+
+
+@clause(
+    "training.zero-error",
+    statement="If every edge is at least γ, no training error is left once M > ln n/(2γ²).",
+    formula=r"M > \frac{\ln(1/\min w_0)}{2\nu(2-\nu)\gamma^2} \implies y_i F_M(x_i) > 0",
+    hypotheses="""0 < ν < 2 and γ > 0. It is about the positively weighted rows, and the least of
+        their weights stands in for 1/n.""",
+    proof="By the two bounds above the training error is then less than the weight of any one row.",
+    observes="the predictions of a stump learner, or the rules",
+)
+def zero_error(replay: Replay) -> Iterator[Comparison]:
+    edge, rate, totals = replay.least_edge, replay.record.learning_rate, replay.totals
+    if edge is None:
+        return
+    weights = replay.record.initial_weights
+    log_limit = totals.log_inflation - 2 * rate * (2 - rate) * edge**2 * len(replay.steps)
+    if log_limit + totals.bound + replay.outputs.bound < log(weights[weights > 0].min()):
+        yield equal("the model's training error", replay.outputs.training_error, 0.0, 0.0)
+
+
+@clause(
+    "training.divergence",
+    statement="Every row has yF ≥ ln(w₀/∏Z), so under weak learning the scores grow without limit.",
+    formula=r"y_i F(x_i) \;\ge\; \ln \frac{w_{0,i}}{\prod_m Z_m}",
+    hypotheses="Every step is finite.",
+    proof="One row's term w₀·exp(−yF) is at most the whole loss, which is ∏Z.",
+    observes="the scores, or " + COEFFICIENTS,
+)
+def divergence(replay: Replay) -> Iterator[Comparison]:
+    what = "the largest ln w₀ − yF"
+    for step, totals in replay.progress:
+        yield at_most(what, totals.log_largest_term, totals.log_product, totals.bound).at(
+            step.number
+        )
+    outputs, totals = replay.outputs, replay.totals
+    if replay.run.scores is not None and outputs.margins_observed and replay.last is not None:
+        largest = float((np.log(replay.record.initial_weights) - outputs.margins).max())
+        bound = totals.bound + 2 * outputs.bound
+        yield at_most(f"{what} of the model's scores", largest, totals.log_product, bound)

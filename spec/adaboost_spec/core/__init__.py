@@ -1,0 +1,1 @@
+"""The terms in which any boosting algorithm is specified."""

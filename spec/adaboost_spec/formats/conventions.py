@@ -1,0 +1,59 @@
+"""Conventions: the named choices that the theory leaves open."""
+
+from typing import Annotated, Literal
+
+import msgspec
+
+Precision = Literal["float64", "float32"]
+ScoreScale = Literal["F", "2F", "F/A", "2F/A"]
+Link = Literal["logistic(2F)", "logistic(2F/A)", "vote share"]
+Criterion = Literal["error", "gini", "entropy", "gain ratio", "hellinger"]
+
+# A guard any larger changes ordinary runs, and is a fault.
+LARGEST_GUARD = 1e-5
+Guard = Annotated[float, msgspec.Meta(ge=0, le=LARGEST_GUARD)]
+
+
+class Conventions(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The choices of one implementation. Those left out are not stated, and get inferred."""
+
+    precision: Precision | None = None
+    # Of scores and probabilities, where it is lower than that of the fit.
+    output_precision: Precision | None = None
+    # Whether a reported coefficient is α or 2α.
+    coefficient_scale: Literal[1, 2] | None = None
+    # A rate that the implementation always uses. Never inferred.
+    learning_rate: Annotated[float, msgspec.Meta(gt=0, le=1000)] | None = None
+    score: ScoreScale | None = None
+    probability: Link | None = None
+
+    learner: Literal["stump", "other"] | None = None
+    randomised: bool | None = None
+    criterion: Criterion | Literal["other"] | None = None
+    # Whether the learner tries every gap between two values, or only some.
+    thresholds: Literal["all", "grid"] | None = None
+    # With this many rows on each side, the learner is free to split.
+    leaf_rows: Annotated[int, msgspec.Meta(ge=1, le=256)] | None = None
+    # Whether the learner tells apart any two floats, however close or large. Never inferred.
+    full_resolution: bool | None = None
+
+    # What follows a rule with ε = 0, and one with ε = ½. A refusal counts as a stop.
+    at_zero: Literal["stop", "continue"] | None = None
+    at_half: Literal["stop", "continue"] | None = None
+    # Negating the rule counts as a negative step, and skipping it as a zero step.
+    above_half: Literal["negative", "zero", "stop"] | None = None
+    # A stop of its own, such as a tolerance, may end any run or is switched off for the check.
+    early_stop: Literal["allowed", "switched off"] | None = None
+
+    # Each round starts by raising positive normalised weights to this. 0 rules a floor out.
+    weight_floor: Guard | None = None
+    # The step is computed from ε clipped to [clamp, 1 − clamp]. 0 rules a clamp out.
+    error_clamp: Guard | None = None
+
+    def stated(self) -> dict[str, object]:
+        values = msgspec.structs.asdict(self)
+        return {name: value for name, value in values.items() if value is not None}
+
+    def over(self, others: "Conventions") -> "Conventions":
+        """These conventions, with the gaps filled from `others`."""
+        return msgspec.structs.replace(others, **self.stated())

@@ -1,0 +1,60 @@
+"""A run: everything that one fit showed."""
+
+import msgspec
+
+from adaboost_spec.formats.arrays import Matrix, Vector
+
+POINT_PARTS = ("predictions", "scores", "probabilities")
+STAGED_PARTS = ("staged_scores", "staged_predictions")
+
+
+class Run(
+    msgspec.Struct, frozen=True, eq=False, omit_defaults=True, forbid_unknown_fields=True, tag="run"
+):
+    """What the implementation did, in its own scale and unrepaired. Every part is optional.
+
+    One entry for each point (the training rows, then the probes):
+    `predictions` of ±1, `scores`, and `probabilities` as [negative class, positive class].
+
+    One entry for each stored round: `rules` (±1 on each point, by the rule's own predict),
+    `coefficients`, `errors`, `normalisers`, and `staged_scores` and `staged_predictions` on each
+    point.
+
+    One entry for each call of the weak learner, whether or not its rule was kept: `weights`, as
+    the learner received them, in any scale.
+
+    `changed_inputs` names the caller's arrays that the implementation wrote to.
+    """
+
+    predictions: Vector | None = None
+    scores: Vector | None = None
+    probabilities: Matrix | None = None
+    rules: Matrix | None = None
+    coefficients: Vector | None = None
+    errors: Vector | None = None
+    normalisers: Vector | None = None
+    staged_scores: Matrix | None = None
+    staged_predictions: Matrix | None = None
+    weights: Matrix | None = None
+    changed_inputs: list[str] | None = None
+
+    @property
+    def shows_a_model(self) -> bool:
+        """Without one of these, a replay could only be compared with itself."""
+        return any(part is not None for part in (self.predictions, self.scores, self.coefficients))
+
+
+class Refused(msgspec.Struct, frozen=True, tag="refused"):
+    """The implementation turned the case down on purpose."""
+
+    message: str
+
+
+class Crashed(msgspec.Struct, frozen=True, tag="error"):
+    """The fit ended in an error. `output` is what the implementation wrote about it."""
+
+    message: str
+    output: str = ""
+
+
+Outcome = Run | Refused | Crashed

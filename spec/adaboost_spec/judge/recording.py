@@ -1,0 +1,157 @@
+"""From a run to its record, by the most direct route that what it shows allows."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import msgspec
+import numpy as np
+
+from adaboost_spec.algorithms.discrete.outputs import score_factor
+from adaboost_spec.core.tolerances import ROUNDINGS, Tolerance
+from adaboost_spec.formats.cases import Case
+from adaboost_spec.formats.conventions import Conventions
+from adaboost_spec.formats.runs import Run
+from adaboost_spec.judge.records import Record, Term, shown_terms
+from adaboost_spec.judge.searching import Search
+from adaboost_spec.learners.stumps import Stumps
+
+MOST_SOLVED_STEPS = 64
+
+
+def bare_record(case: Case, run: Run, conventions: Conventions, declared: Conventions) -> Record:
+    """The record of a run whose rules are not known."""
+    point_count = len(case.points)
+    stumps = Stumps(case, conventions) if case.script is None else None
+    return Record(
+        case.labels,
+        case.initial_weights,
+        case.learning_rate,
+        case.rounds,
+        conventions,
+        declared,
+        run,
+        np.arange(point_count),
+        point_count,
+        stumps=stumps,
+    )
+
+
+def records(case: Case, bare: Record, tolerance: Tolerance) -> Iterator[Record]:
+    """The readings of a run. It is right if any one of them is; most runs have only one."""
+    run = bare.run
+    if run.rules is not None and run.coefficients is not None:
+        yield _with_stored_rules(case, bare, run.rules, shown_terms(run, bare.conventions))
+    elif case.script is not None:
+        yield from _with_scripted_rules(case, case.script, bare, tolerance)
+    elif run.rules is not None:
+        yield from Search(bare, tolerance, run.rules, None, len(run.rules)).records()
+    else:
+        yield from _with_hidden_rules(case, bare, tolerance)
+
+
+def scripted_rules(script: np.ndarray, calls: int) -> np.ndarray:
+    return np.asarray(script[np.minimum(np.arange(calls), len(script) - 1)])
+
+
+def _with_stored_rules(case: Case, bare: Record, stored: np.ndarray, terms: list[Term]) -> Record:
+    rules = list(stored)
+    if case.script is not None:
+        calls = len(case.script) if bare.run.weights is None else len(bare.run.weights)
+        offered = scripted_rules(case.script, max(calls, len(stored)))
+        rules, terms = _by_call(offered, stored, terms)
+        bare = replace(bare, script=case.script)
+    return bare.with_terms(terms, rules, rules_observed=True)
+
+
+def _by_call(
+    offered: np.ndarray, stored: np.ndarray, terms: list[Term]
+) -> tuple[list[np.ndarray], list[Term]]:
+    """A term for each call of the learner: 0 for a skipped rule, negative for a negated one."""
+    rules: list[np.ndarray] = []
+    aligned: list[Term] = []
+    for index, (rule, term) in enumerate(zip(stored, terms, strict=True)):
+        candidates = offered[len(rules) : len(offered) - len(stored) + index + 1]
+        matches = np.flatnonzero(np.abs(candidates @ rule) == len(rule))
+        skipped = int(matches[0]) if len(matches) else 0
+        rules += list(candidates[:skipped])
+        aligned += [Term(0.0, stored=False)] * skipped
+        if len(matches) and candidates[skipped] @ rule < 0:
+            rule, term = -rule, _negated(term)
+        rules.append(rule)
+        aligned.append(term._replace(faithful=bool(len(matches))))
+    return rules, aligned
+
+
+def _negated(term: Term) -> Term:
+    # The error may have been noted before the rule was negated or after.
+    error = term.reported_error
+    before = None if error is None else max(error, 1 - error) if term.step > 0 else 1 - error
+    return term._replace(step=-term.step, reported_error=before)
+
+
+def _with_scripted_rules(
+    case: Case, script: np.ndarray, bare: Record, tolerance: Tolerance
+) -> Iterator[Record]:
+    bare = replace(bare, script=script)
+    calls = None if bare.run.weights is None else len(bare.run.weights)
+    offered = scripted_rules(script, case.rounds if calls is None else calls)
+    solved = _solved_terms(offered, bare, tolerance)
+    if solved is not None:
+        yield bare.with_terms(solved, list(offered), rules_observed=True)
+        return
+    # Coefficients can be matched to calls only if no rule was skipped.
+    coefficients = bare.run.coefficients
+    matched = coefficients is not None and len(coefficients) == calls
+    terms = shown_terms(bare.run, bare.conventions) if matched else None
+    unmatched = replace(bare, run=msgspec.structs.replace(bare.run, errors=None, normalisers=None))
+    yield from Search(bare if matched else unmatched, tolerance, offered, terms, calls).records()
+
+
+def _solved_terms(rules: np.ndarray, bare: Record, tolerance: Tolerance) -> list[Term] | None:
+    """The steps, solved from the scores, where the rules are independent and explain them."""
+    scores, scale = bare.run.scores, bare.conventions.score
+    if scores is None or scale not in ("F", "2F") or not np.isfinite(scores).all():
+        return None
+    if not 0 < len(rules) <= MOST_SOLVED_STEPS or np.linalg.matrix_rank(rules) < len(rules):
+        return None
+    votes = scores / score_factor(scale, 1.0)
+    inverse = np.linalg.pinv(rules.T)
+    steps = inverse @ votes
+    score_bound = ROUNDINGS * tolerance.output_unit * (len(rules) + 1) * np.abs(steps).sum()
+    doubts = np.abs(inverse).sum(axis=1) * score_bound
+    if np.abs(rules.T @ steps - votes).max() > score_bound + doubts.sum():
+        return None
+    steps[np.abs(steps) <= doubts] = 0
+    # The learner's last rules may have been turned down.
+    kept = len(np.trim_zeros(steps, "b"))
+    return [
+        Term(float(step), doubt=2 * float(doubts.sum()), step_doubt=2 * float(doubt))
+        for step, doubt in zip(steps[:kept], doubts, strict=False)
+    ]
+
+
+def _with_hidden_rules(case: Case, bare: Record, tolerance: Tolerance) -> Iterator[Record]:
+    run, stumps = bare.run, bare.stumps
+    assert stumps is not None
+    terms = None if run.coefficients is None else shown_terms(run, bare.conventions)
+    count = None if terms is None else len(terms)
+    is_stump = bare.conventions.learner != "other"
+    search = Search(bare.on_points(stumps.settled_points), tolerance, None, terms, count)
+    if case.rounds == 1 and _predictions_are_the_rule(bare, search):
+        assert run.predictions is not None
+        yield from Search(bare, tolerance, run.predictions[None], terms, count).records()
+    elif stumps.predictable or (is_stump and terms is not None):
+        yield from search.records()
+    else:
+        yield bare
+
+
+def _predictions_are_the_rule(bare: Record, search: Search) -> bool:
+    """A model of one rule with a positive vote predicts just what that rule does."""
+    predictions, coefficients = bare.run.predictions, bare.run.coefficients
+    if predictions is None or not (np.abs(predictions) == 1).all():
+        return False
+    if coefficients is None:
+        return search.first_round_is_ordinary()
+    is_other = bare.conventions.learner == "other"
+    return is_other and len(coefficients) == 1 and bool(coefficients[0] > 0)

@@ -1,0 +1,121 @@
+"""A record: a run as a list of terms α·h, which is the form that a replay reads."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from adaboost_spec.core.comparisons import Comparison
+from adaboost_spec.formats.conventions import Conventions
+from adaboost_spec.formats.runs import POINT_PARTS, STAGED_PARTS, Run
+from adaboost_spec.learners.stumps import Stumps
+
+
+class Term(NamedTuple):
+    """One round. `step` is its coefficient in the scale of α."""
+
+    step: float
+    # False if the step was not shown, and the exact one stands in for it.
+    observed: bool = True
+    # A bound on the error that unshown steps have left in F, and on that of this step alone.
+    doubt: float = 0.0
+    step_doubt: float = 0.0
+    reported_error: float | None = None
+    reported_normaliser: float | None = None
+    # The weights that the learner was given for this round and for the next.
+    weights: np.ndarray | None = None
+    next_weights: np.ndarray | None = None
+    # False if the rule was skipped.
+    stored: bool = True
+    # False if the rule stored is not the one that the learner returned.
+    faithful: bool = True
+
+
+class Twin(NamedTuple):
+    """How a variation of the same case fared: `deviation` is the first thing wrong with its run."""
+
+    variation: str
+    deviation: Comparison | None
+    harmless: bool
+
+
+@dataclass(frozen=True)
+class Record:
+    labels: np.ndarray
+    initial_weights: np.ndarray
+    learning_rate: float
+    # None if the run does not show how many rounds it ran.
+    rounds_asked: int | None
+    # Those in force, and the part of them that was declared.
+    conventions: Conventions
+    declared: Conventions
+    # The run itself, with its outputs for the points `shown` alone.
+    run: Run
+    shown: np.ndarray
+    point_count: int
+    # None if the rules can be neither seen nor worked out.
+    terms: list[Term] | None = None
+    # The outputs, on every point, of the term with this index.
+    rule: Callable[[int], np.ndarray] = lambda _: np.empty(0)
+    rules_observed: bool = False
+    # What is known of the learner: its script, or the stumps that it chooses from.
+    script: np.ndarray | None = None
+    stumps: Stumps | None = None
+    twin: Twin | None = None
+
+    @property
+    def rows(self) -> int:
+        return len(self.labels)
+
+    @property
+    def seen_weights(self) -> np.ndarray:
+        """The weights of each call of the learner, scaled to sum to 1."""
+        weights = self.run.weights
+        if weights is None or len(weights) == 0:
+            return np.empty((0, self.rows))
+        scaled = weights / weights.max(axis=1, keepdims=True)
+        return np.asarray(scaled / scaled.sum(axis=1, keepdims=True))
+
+    def with_terms(
+        self, terms: list[Term], rules: Sequence[np.ndarray], rules_observed: bool
+    ) -> "Record":
+        """This record with its terms, each given the weights that the learner saw around it."""
+        seen = self.seen_weights
+        terms = [
+            term._replace(weights=weights, next_weights=next_weights)
+            for term, (weights, next_weights) in zip(
+                terms, zip_longest(seen, seen[1:]), strict=False
+            )
+        ] + terms[len(seen) :]
+        return replace(self, terms=terms, rule=rules.__getitem__, rules_observed=rules_observed)
+
+    def on_points(self, points: np.ndarray) -> "Record":
+        """This record with its outputs kept for some points only."""
+        parts = {name: getattr(self.run, name) for name in POINT_PARTS + STAGED_PARTS}
+        kept = {
+            name: part[points] if name in POINT_PARTS else part[:, points]
+            for name, part in parts.items()
+            if part is not None and len(part)
+        }
+        return replace(self, run=msgspec.structs.replace(self.run, **kept), shown=points)
+
+
+def shown_terms(run: Run, conventions: Conventions) -> list[Term]:
+    """A term for each coefficient of the run."""
+    coefficients = np.empty(0) if run.coefficients is None else run.coefficients
+    steps = coefficients / (conventions.coefficient_scale or 1)
+    return [
+        Term(
+            step,
+            reported_error=entry(run.errors, index),
+            reported_normaliser=entry(run.normalisers, index),
+        )
+        for index, step in enumerate(steps.tolist())
+    ]
+
+
+def entry(series: np.ndarray | None, index: int) -> float | None:
+    return None if series is None or index >= len(series) else float(series[index])

@@ -1,0 +1,1 @@
+"""What a weak learner can choose from, and by which criteria."""

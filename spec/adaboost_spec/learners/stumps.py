@@ -1,0 +1,145 @@
+"""Every stump of a small data set, and those that a sound learner could return."""
+
+from functools import cached_property
+from typing import get_args
+
+import numpy as np
+
+from adaboost_spec.core.positions import Position
+from adaboost_spec.formats.cases import Case
+from adaboost_spec.formats.conventions import Conventions, Criterion
+from adaboost_spec.learners.criteria import criterion_range
+
+# The labels that a stump may put on its left and right side, and the same as class indices.
+_LABELLINGS = np.array([[-1.0, 1.0], [1.0, -1.0], [-1.0, -1.0], [1.0, 1.0]])
+_WRONG_CLASS = (_LABELLINGS < 0).astype(int)
+
+
+# A perfect split with this many rows on each side survives any learner's leaf size and pruning.
+OBVIOUS_SIDE = 64
+
+
+class Stumps:
+    """A stump is a split and a labelling. Split 0 sends every row left: it gives the constants."""
+
+    def __init__(self, case: Case, conventions: Conventions) -> None:
+        self.case = case
+        self.conventions = conventions
+        self.values = [np.unique(column) for column in case.features.T]
+
+    @cached_property
+    def left(self) -> np.ndarray:
+        """For each split, whether each point falls on its left."""
+        points = self.case.points
+        splits = [np.ones((1, len(points)), dtype=bool)]
+        for column, values in zip(points.T, self.values, strict=True):
+            splits.append(column <= values[:-1, None])
+        return np.vstack(splits)
+
+    @cached_property
+    def settled_points(self) -> np.ndarray:
+        """The points whose side no placement of a threshold could change."""
+        columns = zip(self.case.points.T, self.values, strict=True)
+        return np.flatnonzero(np.all([np.isin(*column) for column in columns], axis=0))
+
+    @cached_property
+    def distinct_rows(self) -> tuple[np.ndarray, np.ndarray]:
+        """The first row at each distinct point, and which of those points each row is at."""
+        places = self.case.features
+        _, first, which = np.unique(places, axis=0, return_index=True, return_inverse=True)
+        return first, which.ravel()
+
+    @cached_property
+    def predictable(self) -> bool:
+        """Whether the learner, as its conventions describe it, must return a best stump here."""
+        conventions = self.conventions
+        if conventions.randomised or not self._has_full_leaves():
+            return False
+        if conventions.learner == "other":
+            is_obvious = len(self.values) == 1 and self.smallest_side >= OBVIOUS_SIDE
+            return is_obvious and self.is_mirrored and self._is_separable()
+        if conventions.criterion == "other":
+            return self.is_mirrored
+        return conventions.thresholds == "all" or self._is_halved()
+
+    @property
+    def smallest_side(self) -> int:
+        """The fewest rows on a side of any split. A learner may not count those of no weight."""
+        left = self.left[1:, : self.case.rows][:, self.case.initial_weights > 0]
+        return int(np.minimum(left.sum(axis=1), (~left).sum(axis=1)).min(initial=self.case.rows))
+
+    def every(self) -> np.ndarray:
+        """The outputs of every stump on every point."""
+        signs = np.where(self.left, 1.0, -1.0)
+        return np.vstack([signs, -signs])
+
+    def best(self, position: Position) -> np.ndarray:
+        """The outputs of each stump that could be best, given the noise in the weights."""
+        masses = self._masses(position)
+        stated = self.conventions.criterion
+        criteria = get_args(Criterion) if stated is None or stated == "other" else [stated]
+        allowed = np.logical_or.reduce(
+            [_allowed(criterion, masses, self._is_split) for criterion in criteria]
+        )
+        splits, labellings = np.nonzero(allowed)
+        labels = _LABELLINGS[labellings]
+        outputs = np.where(self.left[splits], labels[:, :1], labels[:, 1:])
+        return np.array(list({row.tobytes(): row for row in outputs}.values()))
+
+    @cached_property
+    def _is_split(self) -> np.ndarray:
+        """Whether each split has rows of some weight on both sides."""
+        left = self.left[:, : self.case.rows][:, self.case.initial_weights > 0]
+        return np.asarray(left.any(axis=1) & ~left.all(axis=1))
+
+    @cached_property
+    def _members(self) -> np.ndarray:
+        """Whether each row belongs to each split, side and class."""
+        left = self.left[:, : self.case.rows]
+        sides = np.stack([left, ~left], axis=1)
+        classes = np.stack([self.case.labels < 0, self.case.labels > 0])
+        return np.asarray(sides[:, :, None, :] & classes, float).reshape(-1, self.case.rows)
+
+    def _masses(self, position: Position) -> np.ndarray:
+        masses = (self._members @ position.weights).reshape(-1, 2, 2)
+        lost = 0 if position.lost is None else position.lost.sum()
+        noise = position.noise * masses + (position.absolute_noise + lost)
+        return np.array([np.maximum(masses - noise, 0), masses + noise])
+
+    def _has_full_leaves(self) -> bool:
+        needed = self.conventions.leaf_rows or 1
+        return needed == 1 or self.smallest_side >= needed
+
+    def _is_halved(self) -> bool:
+        """Each split halves the rows, so a grid of any steps or quantiles will find it."""
+        left = self.left[1:, : self.case.rows]
+        return bool((2 * left.sum(axis=1) == self.case.rows).all())
+
+    @cached_property
+    def is_mirrored(self) -> bool:
+        """Each row has a twin with the other label and sides. Then all criteria agree."""
+        if not self._is_halved():
+            return False
+        agreements = self.left[1:, : self.case.rows] == (self.case.labels > 0)
+        rows = np.vstack([agreements, self.case.initial_weights]).T
+        positive, negative = rows[self.case.labels > 0], rows[self.case.labels < 0]
+        return sorted(positive.tolist()) == sorted(negative.tolist())
+
+    def _is_separable(self) -> bool:
+        return bool((self.every()[:, : self.case.rows] == self.case.labels).all(axis=1).any())
+
+
+def _allowed(criterion: Criterion, masses: np.ndarray, is_split: np.ndarray) -> np.ndarray:
+    """For each split and labelling, whether a learner with this criterion could return it."""
+    least, greatest = masses[:, :, 0, _WRONG_CLASS[:, 0]] + masses[:, :, 1, _WRONG_CLASS[:, 1]]
+    # Not every learner has constant rules, so only the true splits set the mark to beat.
+    if not is_split.any():
+        return np.ones_like(least, dtype=bool)
+    if criterion == "error":
+        return np.asarray(least <= greatest[is_split, :2].min())
+    least_value, greatest_value = criterion_range(criterion, masses)
+    best_split = least_value <= greatest_value.min()
+    # The sides take their majority labels, or the better pair of opposite ones.
+    majority = least <= greatest.min(axis=1, keepdims=True)
+    opposite = least <= greatest[:, :2].min(axis=1, keepdims=True)
+    return np.asarray(best_split[:, None] & (majority | opposite))

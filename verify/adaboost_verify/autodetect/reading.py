@@ -1,0 +1,139 @@
+"""Reading a fitted Python model into a run, through its own methods."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from adaboost_spec.formats.cases import CLASSES, Coding, signs
+from adaboost_spec.formats.runs import Run
+from adaboost_verify.autodetect.containers import Container
+from adaboost_verify.autodetect.series import RULE_METHODS, Series
+from adaboost_verify.autodetect.signatures import method_name
+
+Part = Literal["predictions", "scores", "probabilities", "staged_scores", "staged_predictions"]
+
+# Stages cost a pass over the rules for each kind, and a long run shows nothing new in them.
+MOST_STAGES = 12
+
+
+class Feed(NamedTuple):
+    """How a method wants its points."""
+
+    container: Container = Container()
+    row_by_row: bool = False
+
+    def outputs(self, method: Callable[..., Any], points: np.ndarray) -> np.ndarray:
+        if self.row_by_row:
+            rows = self.container.rows(points)
+            return _flat([_answer(method(row), 1) for row in rows], len(points))
+        return _flat(_answer(method(self.container.points(points)), len(points)), len(points))
+
+
+@dataclass
+class Layout:
+    """Where a model keeps what it shows."""
+
+    # The name of the method for each part.
+    methods: dict[Part, str]
+    feed: Feed = field(default_factory=Feed)
+    rule_feed: Feed = field(default_factory=Feed)
+    rules: Series | None = None
+    coefficients: Series | None = None
+    errors: Series | None = None
+    normalisers: Series | None = None
+
+
+def read_run(model: Any, layout: Layout, points: np.ndarray, coding: Coding, rounds: int) -> Run:
+    parts: dict[str, Any] = _rounds(model, layout, points, coding)
+    for part, name in layout.methods.items():
+        if not part.startswith("staged") or rounds <= MOST_STAGES:
+            parts[part] = read_part(getattr(model, name), part, layout.feed, points, coding)
+    return Run(**parts)
+
+
+def read_part(
+    method: Callable[..., Any], part: Part, feed: Feed, points: np.ndarray, coding: Coding
+) -> np.ndarray:
+    if part.startswith("staged"):
+        stages = [_flat(stage, len(points)) for stage in method(feed.container.points(points))]
+        is_score = part == "staged_scores"
+        return np.array(stages if is_score else [_labels(each, coding) for each in stages])
+    values = feed.outputs(method, points)
+    if part == "predictions":
+        return _labels(values, coding)
+    if part == "probabilities" and values.ndim == 1:
+        return np.column_stack([1 - values, values])
+    return values.astype(float)
+
+
+def method_of(rule: Any) -> Callable[..., Any]:
+    method: Callable[..., Any] = getattr(rule, method_name(rule, RULE_METHODS) or "predict")
+    return method
+
+
+def rule_outputs(rules: list[Any], points: np.ndarray, feed: Feed, coding: Coding) -> np.ndarray:
+    """The rules may speak the caller's coding, or the one that the model turned it into."""
+    values = np.array([feed.outputs(method_of(rule), points) for rule in rules])
+    if coding == "1/2" and np.isin(values, CLASSES[coding]).all() and (values == 2).any():
+        return signs(values, coding)
+    codings: list[Coding] = ["-1/+1", "0/1", coding]
+    for each in codings:
+        decoded = signs(values, each)
+        if not np.isnan(decoded).any():
+            return decoded
+    return values.astype(float)
+
+
+def _rounds(
+    model: Any, layout: Layout, points: np.ndarray, coding: Coding
+) -> dict[str, np.ndarray]:
+    places = {
+        "coefficients": layout.coefficients,
+        "errors": layout.errors,
+        "normalisers": layout.normalisers,
+    }
+    found = {name: np.array(place.read(model), float) for name, place in places.items() if place}
+    rules = None if layout.rules is None else layout.rules.read(model)
+    # Arrays sized in advance run on past a stop, and a last rule may have been kept with no vote.
+    lengths = [] if rules is None else [len(rules)]
+    if layout.coefficients is not None:
+        stored = getattr(model, layout.coefficients.attribute, None)
+        is_padded = rules is None and isinstance(stored, np.ndarray)
+        coefficients = found["coefficients"]
+        lengths.append(len(np.trim_zeros(coefficients, "b") if is_padded else coefficients))
+    count = min(lengths, default=None)
+    found = {name: values[:count] for name, values in found.items()}
+    if rules is not None:
+        found["rules"] = rule_outputs(rules[:count], points, layout.rule_feed, coding)
+    return found
+
+
+def _answer(result: Any, count: int) -> Any:
+    """Of a few results, such as (labels, scores) or (accuracy, labels), the first that fits."""
+    if isinstance(result, Iterator):
+        return list(result)
+    if isinstance(result, tuple) and len(result) <= 4:
+        return next((each for each in result if np.size(each) == count), result)
+    return result
+
+
+def _flat(result: Any, count: int) -> np.ndarray:
+    values = np.asarray(result)
+    if values.dtype == object:
+        values = np.array(values.tolist())
+    if values.ndim == 0 and result is not None:
+        # A sum over no rules is the one number 0.
+        return np.full(count, values)
+    return values.reshape(count) if values.size == count else np.atleast_1d(values)
+
+
+def _labels(values: np.ndarray, coding: Coding) -> np.ndarray:
+    if values.dtype == bool:
+        return signs(values, "0/1")
+    decoded = signs(values, coding)
+    if coding in ("-1/+1", "0/1") and values.dtype.kind in "iuf":
+        # Code that wants 0 and 1 may answer in −1 and +1, and 0 may stand for a tied vote.
+        return np.where(np.isnan(decoded), values, decoded)
+    return decoded

@@ -1,0 +1,64 @@
+"""What an exception says about whose doing it was."""
+
+import dis
+import re
+import sys
+import traceback
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+from adaboost_verify.autodetect.state import functions_of
+
+_THIS_PACKAGE = Path(__file__).parents[1]
+_MOST_FRAMES = 6
+_REMOVED_FROM_NUMPY = r"`np\.\w+` was (removed|a deprecated alias)"
+
+
+def summary(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}"
+
+
+def own_traceback(error: BaseException) -> str:
+    """The last frames that are the implementation's, and not this tool's."""
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = [each for each in frames if not Path(each.filename).is_relative_to(_THIS_PACKAGE)]
+    notes = getattr(error, "__notes__", [])
+    return "".join(traceback.format_list(theirs[-_MOST_FRAMES:])) + "\n".join(notes)
+
+
+def was_deliberate(error: BaseException, implementation: Any) -> bool:
+    """Whether the implementation, or a booster that it wraps, has a `raise` for this."""
+    trace = error.__traceback__
+    while trace is not None and trace.tb_next is not None:
+        trace = trace.tb_next
+    if trace is None or isinstance(error, MemoryError):
+        return False
+    code = trace.tb_frame.f_code
+    own_files = {each.__code__.co_filename for each in functions_of(implementation)}
+    is_raise = dis.opname[code.co_code[trace.tb_lasti]] == "RAISE_VARARGS"
+    return is_raise and (code.co_filename in own_files or _is_of_a_booster(trace.tb_frame))
+
+
+def _is_of_a_booster(frame: FrameType) -> bool:
+    return any("boost" in each.__name__.lower() for each in type(frame.f_locals.get("self")).mro())
+
+
+def wants_named_column(error: BaseException) -> bool:
+    """Whether pandas was asked for a column by a name."""
+    frames = traceback.extract_tb(error.__traceback__)
+    is_from_pandas = bool(frames) and "pandas" in Path(frames[-1].filename).parts
+    return isinstance(error, KeyError) and is_from_pandas and "'" in str(error)
+
+
+def missing_dependency(user: str, error: BaseException) -> str | None:
+    """The cause and its fix, if the fault lies with what is installed."""
+    if isinstance(error, ModuleNotFoundError) and error.name:
+        return (
+            f"{user} needs the module {error.name}, which is not installed. "
+            f"Install it for {sys.executable}, with pip."
+        )
+    if isinstance(error, AttributeError) and re.search(_REMOVED_FROM_NUMPY, str(error)):
+        advice = " ".join(str(error).split())
+        return f"{user} was written for an older NumPy: {advice}"
+    return None

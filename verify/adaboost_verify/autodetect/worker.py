@@ -1,0 +1,144 @@
+"""The child process that puts a Python object behind the JSON-lines protocol."""
+
+import faulthandler
+import gc
+import os
+import random
+import sys
+import threading
+import time
+import warnings
+from contextlib import suppress
+from typing import Any, BinaryIO
+
+import msgspec
+import numpy as np
+
+from adaboost_spec.formats.arrays import decode, encode
+from adaboost_spec.formats.cases import Case
+from adaboost_spec.formats.protocol import PROTOCOL_VERSION, Greeting, Hello
+from adaboost_spec.formats.runs import Crashed, Outcome, Refused, Run
+from adaboost_verify.adapter import Adapter, Refusal
+from adaboost_verify.autodetect.automatic import Automatic
+from adaboost_verify.autodetect.loading import load
+from adaboost_verify.autodetect.tracebacks import missing_dependency, own_traceback, summary
+from adaboost_verify.errors import CannotRun
+from adaboost_verify.transport.targets import LOADED
+
+
+def serve(target: str, try_out: str, fit_seconds: float) -> None:
+    requests, replies = _take_standard_streams()
+    threading.Thread(target=_die_with_parent, args=[os.getppid()], daemon=True).start()
+    faulthandler.enable()
+    # A library's imports make many objects and no garbage.
+    gc.set_threshold(50_000)
+    warnings.simplefilter("ignore")
+    sys.path.append(os.curdir)
+    greeting = decode(requests.readline(), Greeting)
+    try:
+        adapter = _adapter(_loaded(target), greeting.parameters)
+        if isinstance(adapter, Automatic) and try_out != "none":
+            replies.write(LOADED)
+            replies.flush()
+            _try_out(adapter, fit_seconds, is_brief=try_out == "brief")
+    except CannotRun as error:
+        _send(replies, Refused(_encodable(str(error))))
+        return
+    _send(replies, Hello(PROTOCOL_VERSION, adapter.name, adapter.capabilities, adapter.conventions))
+    for line in requests:
+        _send(replies, _outcome(adapter, decode(line, Case)))
+
+
+def _die_with_parent(parent: int) -> None:
+    """A parent that is killed outright cannot end a fit that hangs."""
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
+
+
+def _loaded(target: str) -> Any:
+    """What imports create lives on, so looking for garbage in it would be time lost."""
+    gc.disable()
+    try:
+        return load(target)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def _take_standard_streams() -> tuple[BinaryIO, BinaryIO]:
+    """Keep the protocol's pipes from the target, which may print, or ask for input."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    return requests, replies
+
+
+def _adapter(target: Any, parameters: dict[str, Any]) -> Adapter:
+    if isinstance(target, Adapter):
+        if parameters:
+            raise CannotRun("--param goes to an adapter's constructor. Name the class instead.")
+        return target
+    if isinstance(target, type) and issubclass(target, Adapter):
+        try:
+            return target(**parameters)
+        except Exception as error:
+            fix = missing_dependency(target.__name__, error)
+            raise CannotRun(fix or f"Cannot set up {target.__name__}: {error}") from None
+    return Automatic(target, parameters)
+
+
+def _try_out(adapter: Automatic, seconds: float, is_brief: bool) -> None:
+    """Each fit has its own time, after which the process ends itself."""
+
+    def before_fit() -> None:
+        _seed(0)
+        faulthandler.dump_traceback_later(seconds / 4 if is_brief else seconds, exit=True)
+
+    try:
+        adapter.try_out(before_fit, is_brief)
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+
+
+def _seed(seed: int) -> None:
+    random.seed(seed)
+    np.random.seed(seed % 2**32)
+
+
+def _outcome(adapter: Adapter, case: Case) -> Outcome:
+    _seed(case.seed)
+    try:
+        return _as_arrays(adapter.fit(case))
+    except Refusal as refusal:
+        return Refused(_encodable(str(refusal)))
+    except (Exception, SystemExit) as error:
+        return Crashed(_encodable(summary(error)), _encodable(own_traceback(error)))
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="backslashreplace").decode()
+
+
+def _as_arrays(run: object) -> Run:
+    """An adapter may fill a run with lists, Series or arrays of any dtype."""
+    if not isinstance(run, Run):
+        raise TypeError(f"the adapter's fit returned {type(run).__name__}, and not a Run")
+    parts = msgspec.structs.asdict(run)
+    changed_inputs = parts.pop("changed_inputs")
+    arrays = {
+        name: np.array(part, float, ndmin=1) for name, part in parts.items() if part is not None
+    }
+    return Run(**arrays, changed_inputs=changed_inputs)
+
+
+def _send(replies: BinaryIO, message: object) -> None:
+    # The target may have closed or replaced it.
+    with suppress(Exception):
+        sys.stdout.flush()
+    replies.write(encode(message) + b"\n")
+    replies.flush()
+
+
+if __name__ == "__main__":
+    serve(sys.argv[1], sys.argv[2], float(sys.argv[3]))

@@ -1,1 +1,0 @@
-"""Checking an implementation: talking to it, running the trials, and shrinking what fails."""

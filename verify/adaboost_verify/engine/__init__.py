@@ -1,0 +1,1 @@
+"""Running the trials, and shrinking what fails."""

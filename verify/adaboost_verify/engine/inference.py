@@ -1,0 +1,95 @@
+"""Inferring conventions by a few probes.
+
+Each is picked from a closed list, and only says how to read a run or which rules a learner may
+return. The clauses then hold the implementation to it.
+"""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+import numpy as np
+from msgspec.structs import replace
+
+from adaboost_spec.algorithms.discrete.cases.abilities import Abilities
+from adaboost_spec.algorithms.discrete.cases.directed import guard_cases
+from adaboost_spec.algorithms.discrete.cases.scripts import scripted
+from adaboost_spec.algorithms.discrete.scales import precisions_of, scales_of
+from adaboost_spec.formats.cases import Case
+from adaboost_spec.formats.conventions import LARGEST_GUARD, Conventions
+from adaboost_spec.formats.protocol import Capabilities
+from adaboost_spec.formats.runs import Run
+from adaboost_spec.judge.outcomes import first_replay, judge_outcome
+from adaboost_spec.strategies import datasets
+from adaboost_verify.engine.learner_probes import Fit, learner_conventions
+
+
+def infer(fit: Fit, capabilities: Capabilities, declared: Conventions) -> Abilities:
+    """What the implementation can do, with its declared conventions and the rest inferred."""
+    template = replace(datasets.line("-+", 1), learning_rate=declared.learning_rate or 1.0)
+    long_case = datasets.sensitive(0, 8, 10, template)
+    long_run = fit(long_case)
+    conventions = declared.over(learner_conventions(fit, declared, long_case, long_run))
+    runs = [long_run]
+    abilities = Abilities(capabilities, conventions)
+    one_round = abilities.fitted(datasets.mirrored(np.repeat([1, -1], [32, 9]), 1))
+    if capabilities.scripted_rules:
+        one_round = abilities.fitted(scripted(0, 7, ["good"]))
+        runs.append(fit(abilities.fitted(scripted(0, 11, ["good"] * 3))))
+    conventions = conventions.over(_scales(one_round, fit(one_round), conventions))
+    shown = [run for run in runs if run is not None]
+    conventions = conventions.over(precisions_of(shown, abilities.usual_rate))
+    shows_coefficients = any(run.coefficients is not None for run in shown)
+    abilities = Abilities(capabilities, conventions, shows_coefficients)
+    return Abilities(capabilities, conventions.over(_guard(fit, abilities)), shows_coefficients)
+
+
+def _scales(case: Case, run: Run | None, conventions: Conventions) -> Conventions:
+    replay = None if run is None else first_replay(case, run, conventions)
+    return Conventions() if replay is None else scales_of(replay)
+
+
+def _guard(fit: Fit, abilities: Abilities) -> Conventions:
+    """The floor or clamp, if any, that makes every probe of a tiny error come out right."""
+    conventions = abilities.conventions
+    if conventions.weight_floor is not None and conventions.error_clamp is not None:
+        return Conventions()
+    runs = [(case, run) for case in guard_cases(abilities) if (run := fit(case)) is not None]
+    for guard in (each for case, run in runs for each in _suggested_guards(case, run, conventions)):
+        judged = partial(judge_outcome, conventions=conventions.over(guard), declared=Conventions())
+        judgements = [judged(case, run) for case, run in runs]
+        if all(each.status == "pass" or each.guarded for each in judgements):
+            return guard
+    return Conventions()
+
+
+def _suggested_guards(case: Case, run: Run, conventions: Conventions) -> Iterator[Conventions]:
+    """Guards that would give the first step which is too small for its tiny error."""
+    replay = first_replay(case, run, conventions)
+    for step in [] if replay is None else replay.observed_steps:
+        if (
+            0 < step.taken < step.error.step - step.error.relative_step_bound
+            and step.mistakes is not None
+        ):
+            with suppress(OverflowError):
+                error = 1 / (1 + math.exp(2 * step.taken / case.learning_rate))
+                for value in _round_numbers(error / step.mistakes.sum()):
+                    yield Conventions(weight_floor=value)
+                for value in _round_numbers(error):
+                    yield Conventions(error_clamp=value)
+            return
+
+
+def _round_numbers(value: float) -> list[float]:
+    """What a programmer may have written, given a value that has been through some arithmetic."""
+    candidates = (
+        2.0 ** round(math.log2(value)),
+        float(f"{value:.2g}"),
+        float(np.float32(f"{value:.2g}")),
+    )
+    return [
+        each
+        for each in candidates
+        if math.isclose(each, value, rel_tol=1e-3) and each <= LARGEST_GUARD
+    ]

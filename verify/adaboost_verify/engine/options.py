@@ -1,0 +1,46 @@
+"""The settings of a check."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from adaboost_spec.formats.conventions import Conventions
+from adaboost_verify.known import Entry
+from adaboost_verify.transport.session import Limits
+
+EffortName = Literal["quick", "standard", "deep"]
+
+
+class Effort(NamedTuple):
+    """What runs besides the directed cases."""
+
+    # Generated examples for the facts of the theory, and generated trials.
+    settings: int
+    trials: int
+    # Fits to spend on shrinking one failure.
+    shrinking: int
+    # Further batches of generated trials, which run in parallel.
+    shards: int = 0
+    shard_trials: int = 0
+
+
+EFFORTS: dict[str, Effort] = {
+    "quick": Effort(settings=3, trials=12, shrinking=40),
+    "standard": Effort(settings=25, trials=200, shrinking=150),
+    "deep": Effort(settings=100, trials=200, shrinking=400, shards=16, shard_trials=400),
+}
+
+
+@dataclass(frozen=True)
+class Options:
+    effort: EffortName = "standard"
+    seed: int = 0
+    strict: bool = False
+    # Declared by the user. They override those that the target declares.
+    conventions: Conventions = field(default_factory=Conventions)
+    required: list[str] = field(default_factory=list)
+    known: list[Entry] = field(default_factory=list)
+    limits: Limits = field(default_factory=Limits)
+    workers: int | None = None
+    # Where to save counterexamples, if anywhere.
+    folder: Path | None = None

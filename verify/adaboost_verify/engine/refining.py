@@ -1,0 +1,99 @@
+"""Making a finding easy to act on: a smaller input, and the likely cause."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from adaboost_spec.algorithms.discrete.cases.abilities import Abilities
+from adaboost_spec.core.errors import Regime
+from adaboost_spec.formats.arrays import encode
+from adaboost_spec.formats.cases import Case
+from adaboost_spec.formats.runs import Crashed
+from adaboost_spec.formats.trials import Trial
+from adaboost_spec.judge.judging import Judgement
+from adaboost_verify.diagnosis import Evidence, diagnose
+from adaboost_verify.engine.runner import Result, Runner
+from adaboost_verify.engine.shrinking import shrink, size
+from adaboost_verify.findings import finding_of
+from adaboost_verify.report import Finding
+from adaboost_verify.transport.session import GaveUp, TooSlow
+
+# Each death costs a restart, and perhaps a wait.
+MOST_DEATHS = 2
+
+
+def finding_from(result: Result) -> Finding:
+    output = result.outcome.output if isinstance(result.outcome, Crashed) else ""
+    return finding_of(result.judgement, result.trial, output=output)
+
+
+def is_degenerate(judgement: Judgement) -> bool:
+    """Whether the run had met a boundary by the time that it failed."""
+    replay = judgement.replay
+    if replay is None:
+        return judgement.violations[0].clause.startswith("boundary.")
+    errors = [step.error for step in replay.steps if step.number <= judgement.failing_round]
+    errors += replay.upcoming if judgement.failing_round == len(replay.terms) + 1 else []
+    return any(error.regime is not Regime.ORDINARY for error in errors)
+
+
+@dataclass
+class Refiner:
+    runner: Runner
+    abilities: Abilities
+    # The trials so far, and the fits to spend on shrinking one failure.
+    results: list[Result]
+    tries: int
+    _most_deaths: int = 0
+    _further: dict[bytes, Result | None] = field(default_factory=dict)
+
+    def refined(self, finding: Finding, with_cause: bool) -> Finding:
+        assert finding.witness is not None
+        self._most_deaths = self.runner.session.deaths + MOST_DEATHS
+        first = None if "no answer" in finding.what else self._run(finding.witness)
+        if first is None or not _fails_as(first, finding):
+            return finding
+        smallest = finding_from(self._shrunk(first, finding))
+        evidence = Evidence(first, self.results, self.abilities, self._run_further)
+        # A guard has been named already, as the reason for its warning.
+        cause = diagnose(evidence) if with_cause and not first.judgement.guarded else None
+        also = tuple(dict.fromkeys(smallest.also + finding.also))
+        return replace(smallest, cause=cause, also=also)
+
+    def _shrunk(self, first: Result, finding: Finding) -> Result:
+        def retry(trial: Trial) -> Result | None:
+            result = self._run(trial)
+            if result is None or not _fails_as(result, finding):
+                return None
+            return (
+                None if is_degenerate(result.judgement) > is_degenerate(first.judgement) else result
+            )
+
+        tries = self.tries // (1 if finding.status == "fail" else 4)
+        return shrink(
+            first, retry, tries // (1 + size(first.trial) // 5000), self.abilities.usual_rate
+        )
+
+    def _run_further(self, case: Case) -> Result | None:
+        key = encode(case)
+        if key not in self._further:
+            self._further[key] = self._run(Trial("diagnosis", case))
+        return self._further[key]
+
+    def _run(self, trial: Trial) -> Result | None:
+        if self.runner.session.deaths <= self._most_deaths:
+            with suppress(GaveUp, TooSlow):
+                return self.runner.run(trial)
+        return None
+
+
+def _fails_as(result: Result, finding: Finding) -> bool:
+    if not result.judgement.violations:
+        return False
+    again = finding_from(result)
+    return (again.clause, again.what, again.status) == (
+        finding.clause,
+        finding.what,
+        finding.status,
+    )

@@ -1,0 +1,122 @@
+"""Running one trial, and judging it."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from adaboost_spec.core.variations import VARIATIONS
+from adaboost_spec.formats.arrays import encode
+from adaboost_spec.formats.cases import Case
+from adaboost_spec.formats.conventions import Conventions
+from adaboost_spec.formats.runs import Crashed, Outcome, Run
+from adaboost_spec.formats.trials import Trial
+from adaboost_spec.judge.judging import Judgement
+from adaboost_spec.judge.outcomes import judge_outcome
+from adaboost_spec.judge.records import Twin
+from adaboost_spec.judge.shapes import malformed
+from adaboost_verify.errors import CannotRun
+from adaboost_verify.transport.session import GaveUp, Session, TooSlow
+
+
+@dataclass(frozen=True)
+class Result:
+    trial: Trial
+    judgement: Judgement
+    # Of the fit that decided the judgement: with a variation at fault, the varied one.
+    outcome: Outcome
+
+
+class Fits(NamedTuple):
+    """The outcome of a trial's case and, if it got that far, of its variation."""
+
+    plain: Outcome
+    varied: tuple[Case, Outcome] | None = None
+
+
+class Runner:
+    """Remembers some outcomes, so that probes and variations of one case share a fit."""
+
+    def __init__(self, session: Session, declared: Conventions) -> None:
+        self.session = session
+        self.declared = self.conventions = declared
+        self.probes: list[Case] = []
+        self._outcomes: dict[bytes, Outcome] = {}
+        self._last: tuple[Case, Judgement] | None = None
+
+    def probe(self, case: Case) -> Run | None:
+        """Fit a case for inference. If it crashes, it is judged once the conventions are known."""
+        try:
+            outcome = self._outcomes[encode(case)] = self.session.fit(case)
+        except TooSlow:
+            return None
+        self.probes.append(case)
+        return outcome if isinstance(outcome, Run) and malformed(case, outcome) is None else None
+
+    def has_crashed(self, probe: Case) -> bool:
+        return isinstance(self._outcomes[encode(probe)], Crashed)
+
+    def check_can_run(self, trial: Trial) -> None:
+        """A saved trial may ask for something that this target does not offer."""
+        case, able = trial.case, self.session.hello.capabilities
+        variation = VARIATIONS.get(trial.variation or "")
+        lacks = {
+            "sample weights": case.sample_weights is not None and not able.sample_weights,
+            "a scripted weak learner": case.script is not None and not able.scripted_rules,
+            f"a learning rate of {case.learning_rate:g}": case.learning_rate
+            != (self.declared.learning_rate or 1)
+            and (not able.learning_rate or self.declared.learning_rate is not None),
+            f"{trial.variation}": trial.variation and not (variation and variation.applies(able)),
+        }
+        for need, is_lacking in lacks.items():
+            if is_lacking:
+                raise CannotRun(f"The saved case needs {need}, which this target does not take.")
+
+    def run(self, trial: Trial) -> Result:
+        return self.judge(trial, self.fit(trial))
+
+    def begin(self, trial: Trial) -> None:
+        """Let the target start on the trial that is to be fitted next."""
+        if encode(trial.case) not in self._outcomes:
+            with suppress(GaveUp, TooSlow):
+                self.session.send(trial.case)
+
+    def fit(self, trial: Trial) -> Fits:
+        key = encode(trial.case)
+        plain = self._outcomes.get(key) or self.session.fit(trial.case)
+        if trial.variation is None or not isinstance(plain, Run):
+            return Fits(plain)
+        self._outcomes[key] = plain
+        *earlier, varied = VARIATIONS[trial.variation].fits(trial.case)
+        if not all(isinstance(self.session.fit(case), Run) for case in earlier):
+            return Fits(plain)
+        return Fits(plain, (varied, self.session.fit(varied)))
+
+    def judge(self, trial: Trial, fits: Fits) -> Result:
+        case, last = trial.case, self._last
+        is_repeat = last is not None and last[0] is case
+        plain = last[1] if last and is_repeat else self._judge(case, fits.plain)
+        self._last = case, plain
+        result = self._judge_variation(trial, fits, plain) or Result(
+            Trial(trial.family, case), plain, fits.plain
+        )
+        if not is_repeat:
+            return result
+        # The case itself has been counted already.
+        variation = result.trial.variation
+        own = VARIATIONS[variation].clause if variation else None
+        held = {name: ratio for name, ratio in result.judgement.held.items() if name == own}
+        return replace(result, judgement=replace(result.judgement, held=held))
+
+    def _judge_variation(self, trial: Trial, fits: Fits, plain: Judgement) -> Result | None:
+        if trial.variation is None or fits.varied is None or plain.status == "fail":
+            return None
+        varied = self._judge(*fits.varied)
+        deviation = varied.violations[0].comparison if varied.violations else None
+        if deviation is None and "training.error-bound" not in varied.held:
+            # Nothing of substance was decided about it.
+            return None
+        twin = Twin(trial.variation, deviation, harmless=varied.status == "warn")
+        return Result(trial, self._judge(trial.case, fits.plain, twin), fits.varied[1])
+
+    def _judge(self, case: Case, outcome: Outcome, twin: Twin | None = None) -> Judgement:
+        return judge_outcome(case, outcome, self.conventions, self.declared, twin)

@@ -1,0 +1,1 @@
+"""Starting a target, and talking to it."""

@@ -1,0 +1,214 @@
+"""A conversation with one implementation, which outlives its crashes."""
+
+import sys
+import time
+from dataclasses import dataclass
+from types import TracebackType
+from typing import Any
+
+import msgspec
+
+from adaboost_spec.formats.arrays import decode, encode
+from adaboost_spec.formats.cases import Case
+from adaboost_spec.formats.protocol import PROTOCOL_VERSION, Greeting, Hello
+from adaboost_spec.formats.runs import Crashed, Outcome, Refused
+from adaboost_verify.errors import CannotRun
+from adaboost_verify.transport.pace import Pace, Size
+from adaboost_verify.transport.process import KEPT_OUTPUT, Died, Process, TimedOut
+from adaboost_verify.transport.targets import LOADED, TRY_OUTS, Target
+
+START_SECONDS = 60.0
+# With this many deaths in a row, the implementation is taken to answer nothing.
+MOST_DEATHS_IN_A_ROW = 5
+KEPT_MESSAGE = 300
+
+_SLOW_LOAD = 'Put slow top-level code under `if __name__ == "__main__":`'
+_NO_FLUSH = "It must answer the greeting with one line, and flush its output"
+
+_PYTHON_ENVIRONMENT = {
+    "MPLBACKEND": "Agg",
+    "PYTHONIOENCODING": "utf-8:backslashreplace",
+    # The cases are too small to gain from threads, and starting them takes time.
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+}
+
+
+@dataclass(frozen=True)
+class Limits:
+    # For one fit, and for the whole check.
+    fit_seconds: float = 10.0
+    total_seconds: float = float("inf")
+    memory_bytes: int = 2 << 30
+
+
+class GaveUp(Exception):
+    """No more cases can be run. The message says why."""
+
+
+class TooSlow(Exception):
+    """A large case did not finish in time."""
+
+
+class _Version(msgspec.Struct):
+    version: Any = PROTOCOL_VERSION
+
+
+def read_reply(line: bytes, kind: Any) -> Any:
+    """The message on a line. Raises `Died` for anything else, since all later lines are suspect."""
+    try:
+        return decode(line, kind)
+    except msgspec.DecodeError as error:
+        text = line[:120].decode(errors="replace").strip()
+        hint = "" if text.startswith("{") else " Logs belong on standard error."
+        raise Died(
+            f"it broke the protocol ({error!s:.300}) with the line {text!r}.{hint}"
+        ) from None
+
+
+class Session:
+    def __init__(self, target: Target, limits: Limits) -> None:
+        """Starts the process and returns at once, so that other work can overlap with its start."""
+        self.target, self.limits = target, limits
+        self.deaths = 0
+        self._deadline = time.monotonic() + limits.total_seconds
+        self._try_outs = list(TRY_OUTS)
+        self._deaths_in_a_row = 0
+        self._pace = Pace(limits.fit_seconds)
+        self._hello: Hello | None = None
+        # A case that has been sent and not yet answered, and when it was sent.
+        self._pending: tuple[Case, float] | None = None
+        self._process: Process | None = self._start()
+
+    def __enter__(self) -> "Session":
+        return self
+
+    def __exit__(self, *_: type[BaseException] | BaseException | TracebackType | None) -> None:
+        self._end()
+
+    @property
+    def hello(self) -> Hello:
+        if self._hello is None:
+            self._hello = self._handshake()
+        return self._hello
+
+    def send(self, case: Case) -> None:
+        """Let the target start on a case while other work is done. `fit` must ask for it next."""
+        if self._pace.is_hopeless(Size.of(case)):
+            raise TooSlow
+        self._ready().send(encode(case))
+        self._pending = case, time.monotonic()
+
+    def fit(self, case: Case) -> Outcome:
+        if self._pending is None:
+            self.send(case)
+        assert self._process is not None and self._pending is not None and self._pending[0] is case
+        process, started, size = self._process, self._pending[1], Size.of(case)
+        self._pending = None
+        try:
+            line = process.receive(self._at_most(self._pace.patience(size)))
+            outcome: Outcome = read_reply(line, Outcome)
+        except Died as death:
+            self._end()
+            return self._after_death(death, process.output, size)
+        self._deaths_in_a_row = 0
+        if isinstance(outcome, Crashed):
+            output = outcome.output or process.output
+            return Crashed(outcome.message[:KEPT_MESSAGE], output[-KEPT_OUTPUT:])
+        if isinstance(outcome, Refused):
+            return Refused(outcome.message[:KEPT_MESSAGE])
+        self._pace.finished(size, time.monotonic() - started)
+        return outcome
+
+    def _ready(self) -> Process:
+        if self._deaths_in_a_row >= MOST_DEATHS_IN_A_ROW:
+            raise GaveUp(f"it gave no answer to {MOST_DEATHS_IN_A_ROW} cases in a row")
+        self._check_time()
+        if self._process is None or self._hello is None:
+            try:
+                self._process = self._process or self._start()
+                self._hello = self._handshake()
+            except CannotRun as error:
+                raise GaveUp(f"it would not start again: {error}") from None
+        assert self._process is not None
+        return self._process
+
+    def _at_most(self, seconds: float) -> float:
+        # A reply that came while other work was done is still worth reading.
+        return max(0.01, min(seconds, self._deadline - time.monotonic()))
+
+    @property
+    def _out_of_time(self) -> str:
+        return f"it reached the time limit of {self.limits.total_seconds:g} s"
+
+    def _check_time(self) -> None:
+        if time.monotonic() >= self._deadline:
+            raise GaveUp(self._out_of_time)
+
+    def _after_death(self, death: Died, output: str, size: Size) -> Crashed:
+        if isinstance(death, TimedOut):
+            self._check_time()
+            if not self._pace.timed_out(size):
+                raise TooSlow
+        self.deaths += 1
+        self._deaths_in_a_row += 1
+        return Crashed(str(death), output)
+
+    def _start(self) -> Process:
+        source, environment = self.target.source, {}
+        if isinstance(source, str):
+            settings = source, self._try_outs[0], str(self.limits.fit_seconds)
+            worker = ["-P", "-m", "adaboost_verify.autodetect.worker", *settings]
+            source, environment = (sys.executable, *worker), _PYTHON_ENVIRONMENT
+        try:
+            greeting = encode(Greeting(PROTOCOL_VERSION, self.target.parameters))
+            process = Process(list(source), environment, self.limits.memory_bytes)
+        except OSError as error:
+            raise CannotRun(
+                f"Cannot run {source[0]}: {error.strerror}. Check the command and the PATH."
+            ) from None
+        process.send(greeting)
+        return process
+
+    def _handshake(self) -> Hello:
+        process = self._process
+        assert process is not None
+        is_loaded = False
+        try:
+            line = process.receive(self._at_most(max(START_SECONDS, self.limits.fit_seconds)))
+            if is_loaded := isinstance(self.target.source, str) and line == LOADED:
+                line = process.receive(self._at_most(START_SECONDS + self.limits.fit_seconds))
+            _check_version(read_reply(line, _Version).version)
+            reply = read_reply(line, Hello | Refused | Crashed)
+        except Died as death:
+            self._end()
+            if time.monotonic() >= self._deadline:
+                raise CannotRun(
+                    f"The target was still starting when {self._out_of_time}."
+                ) from None
+            if is_loaded:
+                # It loads, but fitting ends the process, or is slow. The trials will show where.
+                self._try_outs.pop(0)
+                self._process = self._start()
+                return self._handshake()
+            wrote = f" It wrote:\n{process.output.strip()}" if process.output.strip() else ""
+            trouble = str(death).rstrip(".")
+            if isinstance(death, TimedOut):
+                trouble += f". {_SLOW_LOAD if isinstance(self.target.source, str) else _NO_FLUSH}"
+            raise CannotRun(f"The target did not start: {trouble}.{wrote}") from None
+        if not isinstance(reply, Hello):
+            raise CannotRun(reply.message[:KEPT_OUTPUT])
+        return reply
+
+    def _end(self) -> None:
+        if self._process is not None:
+            self._process.close()
+        self._process = None
+
+
+def _check_version(version: object) -> None:
+    if version != PROTOCOL_VERSION:
+        raise CannotRun(
+            f"The target speaks version {version!r:.20} of the protocol, and this tool speaks "
+            f"version {PROTOCOL_VERSION}."
+        )
