@@ -1,6 +1,6 @@
 """The JSON-lines protocol: a `Greeting` gets a `Hello`, then each `Case` gets an `Outcome`."""
 
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
@@ -27,6 +27,33 @@ class Capabilities(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     codings: tuple[Coding, ...] = ()
 
 
+class Place(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Some lines of the implementation's source, counted from 1, with both ends included.
+
+    `file` is a path that the checker can open. In a notebook, `cell` is the cell's number among
+    all the cells, and the lines are counted within it. `function` is the qualified name of the
+    function that holds the lines, and `variable` is what they set, as the source spells it.
+    """
+
+    file: str
+    first_line: int
+    last_line: int
+    function: str = ""
+    variable: str = ""
+    cell: int | None = None
+
+
+# What each place holds:
+#   start   the statement that sets the first weights
+#   rule    the weak learner's function, or the statement that calls a library's
+#   error   the statement that sets the round's error
+#   step    the statement that sets the round's coefficient
+#   update  the statements that set the next weights, such as a product and a normalisation
+#   vote    the function that predicts
+#   loop    the whole loop over the rounds
+Landmark = Literal["start", "rule", "error", "step", "update", "vote", "loop"]
+
+
 class Greeting(msgspec.Struct, frozen=True, tag="hello"):
     """The first line sent. `parameters` holds the values of `--param`."""
 
@@ -35,9 +62,13 @@ class Greeting(msgspec.Struct, frozen=True, tag="hello"):
 
 
 class Hello(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag="hello"):
-    """The first line received. `name` should say what is being checked, with its version."""
+    """The first line received. `name` should say what is being checked, with its version.
+
+    `places` says where the stages of a round are in the source. It leaves out any that is not sure.
+    """
 
     version: int
     name: str = ""
     capabilities: Capabilities = Capabilities()
     conventions: Conventions = Conventions()
+    places: dict[Landmark, Place] = {}
