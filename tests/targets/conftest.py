@@ -1,7 +1,9 @@
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 
 import pytest
 
+from adaboost_verify.autodetect.automatic import Automatic
 from adaboost_verify.transport import targets
 from adaboost_verify.transport.session import Limits, Session
 
@@ -10,6 +12,24 @@ from adaboost_verify.transport.session import Limits, Session
 def programs(monkeypatch):
     """Work in the folder of programs that know nothing of this suite."""
     monkeypatch.chdir(Path(__file__).parent / "programs")
+
+
+@pytest.fixture
+def tried_out():
+    """The adapter of an object, or of `file.py:Name` in tests/programs, in this process."""
+
+    def tried_out(target, **parameters):
+        if isinstance(target, str):
+            file, name = target.split(":")
+            path = Path(__file__).parents[1] / "programs" / file
+            module = module_from_spec(spec_from_file_location(path.stem, path))
+            module.__spec__.loader.exec_module(module)
+            target = getattr(module, name)
+        adapter = Automatic(target, parameters)
+        adapter.try_out(lambda: None)
+        return adapter
+
+    return tried_out
 
 
 @pytest.fixture

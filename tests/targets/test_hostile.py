@@ -12,7 +12,7 @@ import pytest
 
 from adaboost_spec.formats.runs import Crashed, Run
 from adaboost_spec.strategies.datasets import line
-from adaboost_verify import check
+from adaboost_verify import CannotRun, check
 
 HOSTILE = Path(__file__).parent / "programs" / "hostile.py"
 ONE_CLASS, ORDINARY = line("++", 1), line("-+-", 2)
@@ -76,11 +76,19 @@ def test_a_crash_is_a_finding_and_the_other_clauses_still_run():
     assert report.clause("step.coefficient").status == "pass"
 
 
-@pytest.mark.parametrize("deed", ["raise", "vanish"])
-def test_code_that_never_works_fails(deed):
-    report = check(f"{HOSTILE}:Always", parameters={"deed": deed}, effort="quick")
-    assert report.verdict == "fail"
-    assert report.findings[0].witness and report.findings[0].output
+@pytest.mark.parametrize(
+    ("deed", "reason"),
+    [
+        ("raise", r"KeyError.*\s+hostile\.py:\d+"),
+        ("exit", "SystemExit: 3"),
+        ("vanish", "exited with code 0"),
+        ("hang", r"(?s)never got through.*hostile\.py"),
+    ],
+)
+def test_code_that_never_works_is_not_blamed(start, deed, reason):
+    seconds = 0.5 if deed == "hang" else 60
+    with pytest.raises(CannotRun, match=reason):
+        _ = start(f"{HOSTILE}:Always", parameters={"deed": deed}, fit_seconds=seconds).hello
 
 
 @pytest.mark.parametrize(

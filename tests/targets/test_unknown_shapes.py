@@ -6,7 +6,6 @@ import pytest
 
 from adaboost_verify import CannotRun, check
 from adaboost_verify.adapter import TEMPLATE
-from adaboost_verify.autodetect.automatic import Automatic
 from catalogue import shapes
 
 FILLED_IN = """
@@ -66,12 +65,6 @@ def returns_accuracy(X, y, T):
     return 0.9
 
 
-def tried_out(target, **parameters):
-    adapter = Automatic(target, parameters)
-    adapter.try_out(lambda: None)
-    return adapter
-
-
 @pytest.mark.parametrize(
     ("target", "trouble"),
     [
@@ -88,13 +81,13 @@ def tried_out(target, **parameters):
         (42, "neither a class nor a function"),
     ],
 )
-def test_the_error_names_the_trouble_and_shows_the_template(target, trouble):
+def test_the_error_names_the_trouble_and_shows_the_template(tried_out, target, trouble):
     with pytest.raises(CannotRun, match=trouble) as raised:
         tried_out(target)
     assert TEMPLATE in str(raised.value)
 
 
-def test_a_parameter_supplies_what_was_missing():
+def test_a_parameter_supplies_what_was_missing(tried_out):
     assert tried_out(NeedsMore, tolerance=0.0).capabilities.refit
 
 
@@ -105,12 +98,12 @@ def test_a_parameter_supplies_what_was_missing():
         ({"X": 2}, "Leave out --param X"),
     ],
 )
-def test_a_parameter_that_cannot_be_set_is_named(parameters, message):
+def test_a_parameter_that_cannot_be_set_is_named(tried_out, parameters, message):
     with pytest.raises(CannotRun, match=message):
         tried_out(shapes.UnguessableRoundCount, **parameters)
 
 
-def test_a_parameter_that_breaks_the_fit_is_blamed():
+def test_a_parameter_that_breaks_the_fit_is_blamed(tried_out):
     with pytest.raises(CannotRun, match="does not accept the values of --param"):
         tried_out(shapes.LearnerAsClass, weak_learner_class="stump")
 

@@ -6,7 +6,7 @@ from adaboost_spec.formats.cases import Case
 from adaboost_spec.formats.conventions import Conventions
 from adaboost_spec.formats.protocol import Capabilities
 from adaboost_spec.formats.runs import Run
-from adaboost_verify.errors import CannotRun
+from adaboost_verify.errors import NeverRan, Uncallable
 
 TEMPLATE = """\
 from adaboost_verify import Adapter, Case, Run
@@ -38,6 +38,15 @@ class Adapter(ABC):
         """Report what the implementation did, and repair nothing."""
 
 
-def unrecognised(trouble: str) -> CannotRun:
+def unrecognised(trouble: str) -> Uncallable:
     """The error for code of a shape that cannot be checked as it stands."""
-    return CannotRun(f"{trouble} Fill in this adapter, and check that instead:\n\n{TEMPLATE}")
+    return Uncallable(_with_template(trouble))
+
+
+def never_ran(trouble: str) -> NeverRan:
+    """The error for code that was called, and never got as far as a prediction."""
+    return NeverRan(_with_template(trouble))
+
+
+def _with_template(trouble: str) -> str:
+    return f"{trouble.rstrip()}\nFill in this adapter, and check that instead:\n\n{TEMPLATE}"

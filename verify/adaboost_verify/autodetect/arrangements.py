@@ -30,6 +30,11 @@ class Arrangement:
         return [slot for slot, role in self.roles.items() if role in doubtful and slot.role != role]
 
     @property
+    def takes_data_in_fit(self) -> bool:
+        data = self.slot_of("features") or self.slot_of("table")
+        return data is not None and data.stage == 1
+
+    @property
     def needs_learner(self) -> bool:
         slot = self.slot_of("learner")
         return slot is not None and slot.required and slot not in self.settings

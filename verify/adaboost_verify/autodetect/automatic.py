@@ -7,23 +7,20 @@ import numpy as np
 from msgspec.structs import replace
 
 from adaboost_spec.formats.cases import Case
-from adaboost_spec.formats.conventions import Conventions
 from adaboost_spec.formats.protocol import Capabilities
 from adaboost_spec.formats.runs import Run
 from adaboost_verify.adapter import Adapter, Refusal
 from adaboost_verify.autodetect.arrangements import arrangements_of
-from adaboost_verify.autodetect.exploring import Explorer, Usage
-from adaboost_verify.autodetect.reading import Layout, read_run
-from adaboost_verify.autodetect.signatures import PREDICT_METHODS, method_name
+from adaboost_verify.autodetect.exploring import Explorer
+from adaboost_verify.autodetect.learners import is_our_doing
+from adaboost_verify.autodetect.reading import read_run
 from adaboost_verify.autodetect.subjects import subject_of
 from adaboost_verify.autodetect.tracebacks import summary, was_deliberate
 from adaboost_verify.autodetect.training import Recipe, Trainer
+from adaboost_verify.autodetect.usages import Bench, Usage
 from adaboost_verify.errors import CannotRun
 
-_NEVER_WORKED = (
-    "It failed on an easy case as arrays, as lists and as DataFrames. If it wants its data in "
-    "another form, check it through an adaboost_verify.Adapter."
-)
+_NOT_ITS_FAULT = "the weak learner that adaboost-verify gave it lacks something"
 
 
 class Automatic(Adapter):
@@ -33,39 +30,33 @@ class Automatic(Adapter):
         self._subject = subject_of(target, parameters)
         self._trainer = Trainer(self._subject)
         self._arrangements = arrangements_of(self._subject)
-        recipe = Recipe(self._arrangements[0])
-        predict = method_name(self._subject.kind, PREDICT_METHODS) or "__call__"
-        self.conventions = Conventions(learning_rate=_checked_rate(recipe.fixed_rate))
-        self._has_never_worked = False
-        self._adopt(Usage(recipe, Layout({"predictions": predict})))
+        self._rate = _checked_rate(Recipe(self._arrangements[0]).fixed_rate)
 
     def try_out(self, before_fit: Callable[[], None], is_brief: bool = False) -> None:
-        """Fit a few easy cases, to see how it is called and what it shows."""
-        rate = self.conventions.learning_rate or 1.0
-        explorer = Explorer(self._trainer, rate, before_fit, is_brief)
-        usage = explorer.usage(self._arrangements)
-        self._has_never_worked = usage is None
-        self._adopt(usage or self._usage)
+        """Fit a few easy cases, to see how it is called and what it shows. This comes first."""
+        bench = Bench(self._trainer, self._rate or 1.0, before_fit)
+        self._adopt(Explorer(bench, is_brief).usage(self._arrangements))
 
     def fit(self, case: Case) -> Run:
         try:
             return self._run(case)
         except Exception as error:
+            if is_our_doing(error):
+                raise Refusal(f"{_NOT_ITS_FAULT} ({summary(error)})") from error
             if was_deliberate(error, self._subject.kind or self._subject.maker):
                 raise Refusal(summary(error)) from error
-            if self._has_never_worked:
-                error.add_note(_NEVER_WORKED)
             raise
 
     def _adopt(self, usage: Usage) -> None:
         self._usage, arrangement = usage, usage.recipe.arrangement
-        data = arrangement.slot_of("features") or arrangement.slot_of("table")
+        self.conventions = replace(usage.conventions, learning_rate=self._rate)
         self.name = self._subject.name + usage.predictor.description
         self.capabilities = Capabilities(
             sample_weights=arrangement.slot_of("weights") is not None,
             learning_rate=arrangement.slot_of("rate") is not None,
             scripted_rules=usage.follows_scripts,
-            refit=data is not None and data.stage == 1,
+            refit=usage.recipe.starts_afresh,
+            continued_training=usage.recipe.continuation is not None,
             dtypes=True,
             codings=usage.other_codings,
         )
@@ -76,7 +67,9 @@ class Automatic(Adapter):
         model, coding = usage.predictor.model_of(fit), case.coding or usage.recipe.coding
         run = read_run(model, usage.layout, points, coding, case.rounds)
         changed = [] if np.array_equal(points, case.points) else ["the points to predict"]
-        weights = None if fit.log is None or fit.log.weights is None else np.array(fit.log.weights)
+        # A sample of a few rows may happen to be all of them, and still says nothing of weights.
+        logged = None if fit.log is None or usage.resamples else fit.log.weights
+        weights = None if logged is None else np.array(logged)
         return replace(run, weights=weights, changed_inputs=fit.changed_inputs + changed)
 
 

@@ -13,8 +13,17 @@ class Container(NamedTuple):
     column: Callable[[np.ndarray], Any] = np.asarray
     # Whether each table ends with a column of labels, even one that is only to be predicted.
     labelled: bool = False
+    # Narrower data gets its columns again, which offers a learner no rule that it did not have.
+    least_columns: int = 1
+
+    def widened(self, features: np.ndarray) -> np.ndarray:
+        columns = features.shape[1]
+        if columns >= self.least_columns:
+            return features
+        return features.take(range(self.least_columns), axis=1, mode="wrap")
 
     def points(self, points: np.ndarray) -> Any:
+        points = self.widened(points)
         filler = np.ones((len(points), 1), points.dtype)
         return self.table(np.hstack([points, filler]) if self.labelled else points)
 

@@ -1,45 +1,42 @@
 """Finding out how a subject is called and what it shows, by fitting a few easy cases."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from operator import attrgetter, itemgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
 
 import adaboost_reference
-from adaboost_spec.algorithms.discrete.cases.scripts import scripted
-from adaboost_spec.formats.cases import CLASSES, Case, Coding
+from adaboost_spec.algorithms.discrete.cases.scripts import Move, scripted
+from adaboost_spec.formats.cases import CLASSES, Coding
 from adaboost_spec.strategies.datasets import mirrored, on_values, sensitive
-from adaboost_verify.adapter import unrecognised
+from adaboost_verify.adapter import never_ran, unrecognised
 from adaboost_verify.autodetect import discovery
 from adaboost_verify.autodetect.arrangements import Arrangement
 from adaboost_verify.autodetect.containers import Container, containers
-from adaboost_verify.autodetect.learners import Injected
+from adaboost_verify.autodetect.continuing import with_continuation
+from adaboost_verify.autodetect.learners import is_our_doing
 from adaboost_verify.autodetect.predictors import Predictor, predictors_of
-from adaboost_verify.autodetect.reading import Layout, read_part, read_run
-from adaboost_verify.autodetect.tracebacks import missing_dependency, summary, wants_named_column
-from adaboost_verify.autodetect.training import Fit, Recipe, Trainer
-from adaboost_verify.errors import CannotRun
+from adaboost_verify.autodetect.reading import read_run
+from adaboost_verify.autodetect.stopping import with_stops_settled
+from adaboost_verify.autodetect.tracebacks import (
+    missing_dependency,
+    own_frame,
+    summary,
+    wants_named_column,
+)
+from adaboost_verify.autodetect.training import Fit, Recipe
+from adaboost_verify.autodetect.usages import FAILURES, Bench, Usage
+from adaboost_verify.errors import CannotRun, NeverRan
 
 # Code that has misread its input gets about half of the training rows right.
 UNDERSTOOD = 0.65
 
+_BOUNDARIES: tuple[Move, ...] = ("perfect", "bad", "again")
 _FEW_ROWS = np.repeat([[1, 1, -1], [1, -1, 1], [-1, 1, 1]], [4, 3, 2], axis=0)
-_FAILURES = (Exception, SystemExit)
-
-
-@dataclass(frozen=True)
-class Usage:
-    """How to fit a case, and how to read the result."""
-
-    recipe: Recipe
-    layout: Layout
-    predictor: Predictor = field(default_factory=Predictor)
-    follows_scripts: bool = False
-    other_codings: tuple[Coding, ...] = ()
 
 
 class _Attempt(NamedTuple):
@@ -59,12 +56,10 @@ class _NoPredictions(Exception):
 
 
 class Explorer:
-    def __init__(
-        self, trainer: Trainer, rate: float, before_fit: Callable[[], None], is_brief: bool
-    ) -> None:
+    def __init__(self, bench: Bench, is_brief: bool) -> None:
         """A brief look is for slow code. It has one small case, and finds only the predictions."""
-        self._trainer, self._name = trainer, trainer.subject.name
-        self._rate, self._before_fit, self._is_brief = rate, before_fit, is_brief
+        self._bench, self._subject, self._is_brief = bench, bench.trainer.subject, is_brief
+        self._name, rate = self._subject.name, bench.rate
         case = on_values(mirrored(_FEW_ROWS, 3), -1, 1) if is_brief else sensitive(0, 6, 8)
         self._case = msgspec.structs.replace(case, learning_rate=rate)
         features, labels, rounds = self._case.features, self._case.labels, self._case.rounds
@@ -72,8 +67,7 @@ class Explorer:
         self._right = model.predict(self._case.points)
         self._errors: list[BaseException] = []
 
-    def usage(self, arrangements: list[Arrangement]) -> Usage | None:
-        """None if it fails on easy cases by a fault of its own, which the trials will report."""
+    def usage(self, arrangements: list[Arrangement]) -> Usage:
         fallback = None
         for arrangement in arrangements:
             attempt = self._best_attempt(arrangement)
@@ -82,8 +76,7 @@ class Explorer:
                 return self._completed(attempt.usage)
             fallback = fallback or attempt
         if fallback is None:
-            self._refuse_if_misunderstood(arrangements[0])
-            return None
+            raise self._trouble(arrangements[0])
         if arrangements[0].guessed:
             raise unrecognised(f"Cannot tell which argument of {self._name} is its round count.")
         return self._completed(fallback.usage)
@@ -112,26 +105,26 @@ class Explorer:
 
     def _attempt(self, recipe: Recipe) -> _Attempt | None:
         try:
-            fit = self._fit(recipe, self._case)
+            fit = self._bench.fit(recipe, self._case)
             if recipe.arrangement.needs_learner and not (fit.log and fit.log.calls):
                 _check_learner_is_named(recipe.arrangement)
             attempts = list(self._readings(recipe, fit))
             if not attempts and fit.model is None:
                 raise _NoPredictions
-        except _FAILURES as error:
+        except FAILURES as error:
             self._errors.append(error)
             return None
         return max(attempts, key=attrgetter("is_exact", "accuracy"), default=None)
 
     def _readings(self, recipe: Recipe, fit: Fit) -> Iterator[_Attempt]:
         took_points = recipe.arrangement.slot_of("points") is not None
-        for predictor in predictors_of(self._trainer.subject, fit, took_points):
+        for predictor in predictors_of(self._subject, fit, took_points):
             try:
                 model = predictor.model_of(fit)
                 layout = discovery.find_predict(model, recipe.container, self._case)
                 usage = Usage(recipe, layout, predictor)
-                outputs = self._outputs(usage, model)
-            except _FAILURES as error:
+                outputs = usage.outputs(model, self._case.points)
+            except FAILURES as error:
                 self._errors += [error] if fit.model is not None else []
                 continue
             # A function that was only guessed to predict has to show that it does.
@@ -143,79 +136,105 @@ class Explorer:
             elif predictor == Predictor():
                 yield _Attempt(usage, outputs)
 
-    def _outputs(self, usage: Usage, model: Any) -> np.ndarray:
-        (part, name), *_ = usage.layout.methods.items()
-        method, feed = getattr(model, name), usage.layout.feed
-        return read_part(method, part, feed, self._case.points, usage.recipe.coding)
-
-    def _fit(self, recipe: Recipe, case: Case) -> Fit:
-        self._before_fit()
-        return self._trainer.fit(recipe, case)
-
-    def _model(self, usage: Usage, case: Case) -> Any:
-        return usage.predictor.model_of(self._fit(usage.recipe, case))
-
     def _counts_rounds(self, attempt: _Attempt) -> bool:
         """Whether the argument taken for the round count changes the model."""
-        with suppress(*_FAILURES):
-            model = self._model(attempt.usage, msgspec.structs.replace(self._case, rounds=1))
-            return not np.array_equal(self._outputs(attempt.usage, model), attempt.outputs)
+        with suppress(*FAILURES):
+            model = self._bench.model(attempt.usage, msgspec.structs.replace(self._case, rounds=1))
+            outputs = attempt.usage.outputs(model, self._case.points)
+            return not np.array_equal(outputs, attempt.outputs)
         return False
 
     def _completed(self, usage: Usage) -> Usage:
         """The usage with all else that the model offers."""
         if self._is_brief:
             return usage
-        case, coding = discovery.sample_case(self._rate), usage.recipe.coding
-        with suppress(*_FAILURES):
+        usage = with_stops_settled(self._bench, self._with_least_columns(usage))
+        usage = replace(usage, recipe=with_continuation(self._bench, usage.recipe))
+        case, coding = discovery.sample_case(self._bench.rate), usage.recipe.coding
+        with suppress(*FAILURES):
             swapped = msgspec.structs.replace(case, labels=-case.labels)
-            fits = [(self._model(usage, each), each) for each in (case, swapped)]
+            fits = [(self._bench.model(usage, each), each) for each in (case, swapped)]
             discovery.find_other_methods(usage.layout, *fits[1], coding)
-            discovery.find_series(usage.layout, fits, coding, self._rate)
+            discovery.find_series(usage.layout, fits, coding, self._bench.rate)
         codings = tuple(each for each in CLASSES if each != coding and self._claims(usage, each))
-        return replace(usage, follows_scripts=self._follows_scripts(usage), other_codings=codings)
+        return replace(self._with_scripts(usage), other_codings=codings)
 
     def _claims(self, usage: Usage, coding: Coding) -> bool:
         """Setting `classes_` to the labels given is scikit-learn's way to accept a coding."""
-        with suppress(*_FAILURES):
+        with suppress(*FAILURES):
             case = msgspec.structs.replace(self._case, rounds=1, coding=coding)
-            return list(self._model(usage, case).classes_) == list(CLASSES[coding])
+            return list(self._bench.model(usage, case).classes_) == list(CLASSES[coding])
         return False
 
-    def _follows_scripts(self, usage: Usage) -> bool:
+    def _with_least_columns(self, usage: Usage) -> Usage:
+        """Code that looks at a second column, say to plot it, was never meant for a single one."""
+        line = msgspec.structs.replace(mirrored([1, 1, -1], 1), learning_rate=self._bench.rate)
+        for columns in range(1, self._case.features.shape[1] + 1):
+            container = usage.recipe.container._replace(least_columns=columns)
+            layout = replace(usage.layout, feed=usage.layout.feed._replace(container=container))
+            wider = replace(usage, recipe=replace(usage.recipe, container=container), layout=layout)
+            with suppress(*FAILURES):
+                wider.outputs(self._bench.model(wider, line), line.points)
+                return wider
+        return usage
+
+    def _with_scripts(self, usage: Usage) -> Usage:
+        """It follows scripts only if our learner has all that it asks for, on every path."""
         if usage.recipe.arrangement.slot_of("learner") is None:
-            return False
-        with suppress(*_FAILURES):
-            case = scripted(0, 12, ["good"] * 3)
-            fit = self._fit(usage.recipe, case)
-            model = usage.predictor.model_of(fit)
-            read_run(model, usage.layout, case.points, usage.recipe.coding, case.rounds)
-            return fit.log is not None and fit.log.calls > 0
+            return usage
+        with suppress(*FAILURES):
+            log = self._scripted_fit(usage, ["good"] * 3).log
+            assert log is not None
+            follows = log.calls > 0 and log.is_followed
+            follows = follows and not any(self._trips_our_learner(usage, at) for at in _BOUNDARIES)
+            return replace(usage, follows_scripts=follows, resamples=log.weights is None)
+        return usage
+
+    def _trips_our_learner(self, usage: Usage, move: Move) -> bool:
+        try:
+            self._scripted_fit(usage, ["good", move, "good"])
+        except FAILURES as error:
+            return is_our_doing(error)
         return False
 
-    def _refuse_if_misunderstood(self, arrangement: Arrangement) -> None:
-        """Nothing worked. Blame the implementation only if it was surely called as it should be."""
+    def _scripted_fit(self, usage: Usage, moves: list[Move]) -> Fit:
+        case = scripted(0, 12, moves)
+        fit = self._bench.fit(usage.recipe, case)
+        model = usage.predictor.model_of(fit)
+        read_run(model, usage.layout, case.points, usage.recipe.coding, case.rounds)
+        return fit
+
+    def _trouble(self, arrangement: Arrangement) -> CannotRun:
+        """Why nothing worked. Every call was a guess of ours, so the subject is never blamed."""
         for error in self._errors:
             if fix := missing_dependency(self._name, error):
-                raise CannotRun(fix)
+                return NeverRan(f"{fix}{self._where(error)}")
         if not self._errors or any(isinstance(each, _NoPredictions) for each in self._errors):
-            raise unrecognised(f"Cannot find a way to predict with what {self._name} returns.")
+            return never_ran(f"Cannot find a way to predict with what {self._name} returns.")
         first = self._errors[0]
         if any(map(wants_named_column, self._errors)):
-            raise unrecognised(f"{self._name} asks for the columns of one data set by name.")
+            return never_ran(f"{self._name} asks for the columns of one data set by name.")
         if self._works_on_few_features(arrangement):
-            raise unrecognised(f"{self._name} only takes a fixed number of features.")
+            return never_ran(f"{self._name} only takes a fixed number of features.")
         if self._works_without_parameters(arrangement):
-            raise CannotRun(f"{self._name} does not accept the values of --param: {first}")
+            return CannotRun(f"{self._name} does not accept the values of --param: {first}")
         unsure = [slot.name for slot in arrangement.guessed]
-        if (learner := arrangement.slot_of("learner")) and Injected.__name__ in str(first):
-            # It wants a weak learner of another form than ours.
+        if (learner := arrangement.slot_of("learner")) and is_our_doing(first):
             unsure = [learner.name]
+        failure = f"{summary(first).rstrip('.')}.{self._where(first)}"
         if names := ", ".join(unsure):
-            raise unrecognised(
+            return never_ran(
                 f"Cannot tell what {self._name} expects as {names} (--param can set it). "
-                f"A guess gave {summary(first).rstrip('.')}."
+                f"A guess gave {failure}"
             )
+        return never_ran(
+            f"{self._name} never got through a fit and a prediction on an easy case, given as "
+            f"arrays, lists or DataFrames. It gave {failure}"
+        )
+
+    def _where(self, error: BaseException) -> str:
+        frame = own_frame(error, self._subject.kind or self._subject.maker)
+        return frame and f"\n  {frame}\n"
 
     def _works_on_few_features(self, arrangement: Arrangement) -> bool:
         """Code that was written for one picture may take only a line or a plane."""
@@ -224,7 +243,7 @@ class Explorer:
         return any(self._in_its_coding(arrangement, container) for container in narrow)
 
     def _works_without_parameters(self, arrangement: Arrangement) -> bool:
-        subject = self._trainer.subject
+        subject = self._subject
         plain = replace(arrangement, settings=subject.preset)
         return bool(subject.given) and self._best_attempt(plain) is not None
 

@@ -1,25 +1,36 @@
 """The weak learner that is handed to an implementation which accepts one."""
 
 import copy
+import traceback
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 import adaboost_reference
-from adaboost_spec.formats.cases import Case
+from adaboost_spec.formats.cases import CLASSES, Case, Coding
 
 
 class Log:
     """What the learner was asked during one fit. Every copy of the learner shares it."""
 
-    def __init__(self, case: Case, is_binary: bool = False) -> None:
+    def __init__(self, case: Case, coding: Coding = "-1/+1") -> None:
         self.case = case
-        # Whether the implementation was given labels of 0 and 1.
-        self.is_binary = is_binary
         self.calls = 0
-        # None once the learner has been given a sample of the rows in place of their weights.
+        # None once the learner has been given other rows than the case's own.
         self.weights: list[np.ndarray] | None = []
+        # False once a script has been given features that are not its rows' numbers.
+        self.is_followed = True
+        self._classes = np.array(CLASSES[coding])
+
+    def classes_of(self, labels: np.ndarray) -> np.ndarray:
+        """The two classes, as the implementation codes them. A sample may hold only one."""
+        seen = np.unique(labels)
+        if len(seen) == 2:
+            self._classes = seen
+        elif not np.isin(seen, self._classes).all():
+            self._classes = np.array([0 if 0 in seen else -1, 1])
+        return self._classes
 
     def rule_for(
         self, features: np.ndarray, signs: np.ndarray, weights: np.ndarray | None
@@ -32,16 +43,22 @@ class Log:
             usable = np.nan_to_num(given, nan=0, posinf=1).clip(min=0)
             return adaboost_reference.StumpLearner(features)(features, signs, usable)
         outputs = script[min(self.calls, len(script)) - 1]
-        return lambda points: outputs[points[:, 0].astype(int)]
+        return lambda points: outputs[self._numbers(points)]
+
+    def _numbers(self, points: np.ndarray) -> np.ndarray:
+        """The only feature of a scripted point is its number, unless it has been transformed."""
+        numbers = points[:, 0].astype(int)
+        self.is_followed &= bool((numbers == points[:, 0]).all())
+        return numbers
 
     def _note(self, features: np.ndarray, weights: np.ndarray, weighted: bool) -> None:
         case = self.case
         if self.weights is None:
             return
-        if features.shape == case.features.shape and (features == case.features).all():
+        if np.array_equal(features[:, : case.features.shape[1]], case.features):
             self.weights.append(weights.copy())
         elif weighted and case.script is not None and len(np.unique(features)) == len(features):
-            self.weights.append(np.bincount(features[:, 0].astype(int), weights, case.rows))
+            self.weights.append(np.bincount(self._numbers(features), weights, case.rows))
         else:
             self.weights = None
 
@@ -65,11 +82,10 @@ class Injected:
     def fit(self, X: Any, y: Any, sample_weight: Any = None, **named: Any) -> "Injected":
         labels = np.ravel(y)
         weights = next(iter(named.values()), None) if sample_weight is None else sample_weight
-        is_binary = labels.min() >= 0 and self._log.is_binary
-        self.classes_ = np.array([0 if is_binary else -1, 1])
+        self.classes_ = self._log.classes_of(labels)
         self._rule = self._log.rule_for(
             np.asarray(X, float),
-            np.where(labels > 0, 1.0, -1.0),
+            np.where(labels == self.classes_[1], 1.0, -1.0),
             None if weights is None else np.ravel(weights).astype(float),
         )
         return self
@@ -98,6 +114,13 @@ class Injected:
         from sklearn.utils import ClassifierTags, Tags, TargetTags
 
         return Tags("classifier", TargetTags(required=True), classifier_tags=ClassifierTags())
+
+
+def is_our_doing(error: BaseException) -> bool:
+    """Whether the error came from inside the injected learner, or from something that it lacks."""
+    files = [frame.filename for frame in traceback.extract_tb(error.__traceback__)]
+    is_lacking = isinstance(error, TypeError | AttributeError) and Injected.__name__ in str(error)
+    return is_lacking or __file__ in files
 
 
 def _in_order(arrays: list[Any]) -> list[Any]:

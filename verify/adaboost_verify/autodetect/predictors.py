@@ -58,7 +58,7 @@ class _Returned(Predictor):
     piece: int
 
     def model_of(self, fit: Fit) -> Any:
-        return SimpleNamespace(predict=lambda _: _pieces(fit)[self.piece])
+        return SimpleNamespace(predict=lambda _: fit.pieces[self.piece])
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class _Applied(Predictor):
     def model_of(self, fit: Fit) -> Any:
         function = self.function
         bound = getattr(fit.model, function) if isinstance(function, str) else function
-        pieces, sources = _pieces(fit), self.sources.items()
+        pieces, sources = fit.pieces, self.sources.items()
         parts = {name: pieces[at] for name, at in sources if isinstance(at, int) and at != _POINTS}
         again = {name: fit.values[role] for name, role in sources if isinstance(role, str)}
         places = [name for name, source in sources if source == _POINTS]
@@ -98,7 +98,7 @@ def predictors_of(subject: Subject, fit: Fit, took_points: bool) -> Iterator[Pre
             yield from (_Applied(method, each) for each in _sources(names, fit))
         return
     if took_points:
-        yield from map(_Returned, range(len(_pieces(fit))))
+        yield from map(_Returned, range(len(fit.pieces)))
     for function in _companions(subject.maker):
         for sources in _sources(required_names(function), fit):
             if any(isinstance(each, int) and each != _POINTS for each in sources.values()):
@@ -114,22 +114,11 @@ def _companions(trainer: Callable[..., Any]) -> list[Callable[..., Any]]:
     ]
 
 
-def _pieces(fit: Fit) -> list[Any]:
-    """What the fit returned, and then the parts of that."""
-    returned = fit.returned
-    if isinstance(returned, dict):
-        return [returned, *returned.values()]
-    is_record = isinstance(returned, tuple) or (
-        isinstance(returned, list) and all(isinstance(each, list) for each in returned)
-    )
-    return [returned, *(returned if is_record else ())]
-
-
 def _sources(names: list[str], fit: Fit) -> Iterator[dict[str, Source]]:
     roles = {name: role_of(name, True) for name in names}
     points = [name for name in names if roles[name] in ("features", "points")][:1]
     known: dict[str, Source] = dict.fromkeys(points, _POINTS)
-    open_sources = [*([] if points or not names else [_POINTS]), *range(len(_pieces(fit)))]
+    open_sources = [*([] if points or not names else [_POINTS]), *range(len(fit.pieces))]
     again = {name: _PASSED_AGAIN[role] for name, role in roles.items() if role in _PASSED_AGAIN}
     # `stumps` may be a count or a list, so the names are first taken at their word, and then not.
     for fixed in [known | again, known] if again else [known]:

@@ -61,16 +61,22 @@ class Slot(NamedTuple):
 
     stage: int
     name: str
-    required: bool
-    # Whether its default is what that of a count might be, and whether it is a choice from a menu.
-    may_count: bool
-    is_choice: bool
+    # `Parameter.empty` if it has none, and `...` for one that is no plain value.
+    default: object = ...
+
+    @property
+    def required(self) -> bool:
+        return self.default is Parameter.empty
+
+    @property
+    def may_count(self) -> bool:
+        return self.default is None or (type(self.default) is int and self.default >= 0)
 
     @property
     def role(self) -> Role | None:
         role = role_of(self.name, self.required)
         # `base_estimator="stump"` picks one of the class's own learners.
-        return None if role == "learner" and self.is_choice else role
+        return None if role == "learner" and isinstance(self.default, str | int) else role
 
 
 def role_of(name: str, required: bool) -> Role | None:
@@ -153,9 +159,8 @@ def slots_of(maker: Callable[..., Any], kind: type | None) -> list[Slot]:
 
 def _slot(stage: int, parameter: Parameter) -> Slot:
     default = parameter.default
-    may_count = default is None or (type(default) is int and default >= 0)
-    is_choice = isinstance(default, str | int)
-    return Slot(stage, parameter.name, default is Parameter.empty, may_count, is_choice)
+    is_plain = default is Parameter.empty or isinstance(default, str | int | float | None)
+    return Slot(stage, parameter.name, default if is_plain else ...)
 
 
 def _with_inherited(kind: type, method: str, parameters: list[Parameter]) -> list[Parameter]:

@@ -62,7 +62,7 @@ def subject_of(target: Any, parameters: dict[str, Any]) -> Subject:
     }
     # Keywords of a partial that no signature mentions still have to reach it.
     unlisted = {key: preset[key] for key in preset.keys() - {slot.name for slot in slots}}
-    kept |= {Slot(0, key, False, False, False): value for key, value in unlisted.items()}
+    kept |= {Slot(0, key): value for key, value in unlisted.items()}
     return Subject(name, target, kind, slots, kept, _given(name, slots, parameters))
 
 
@@ -102,14 +102,14 @@ def _configuration(instance: Any) -> dict[str, Any]:
     kind = type(instance)
     defaults = {each.name: each.default for each in parameters_of(kind)}
     names = [slot.name for slot in slots_of(kind, None)]
-    attributes = {name: name if hasattr(instance, name) else _kept_as(kind, name) for name in names}
+    attributes = {name: name if hasattr(instance, name) else kept_as(kind, name) for name in names}
     values = {name: getattr(instance, kept) for name, kept in attributes.items() if kept}
     return {
         name: value for name, value in values.items() if not _is_same(value, defaults.get(name))
     }
 
 
-def _kept_as(kind: type, name: str) -> str | None:
+def kept_as(kind: type, name: str) -> str | None:
     """The attribute in which the constructor puts an argument."""
     marker = object()
     with suppress(Exception):

@@ -1,18 +1,17 @@
 """What an exception says about whose doing it was."""
 
 import dis
-import re
 import sys
 import traceback
 from pathlib import Path
 from types import FrameType
 from typing import Any
 
+from adaboost_verify.autodetect.outdated import outdated
 from adaboost_verify.autodetect.state import functions_of
 
 _THIS_PACKAGE = Path(__file__).parents[1]
 _MOST_FRAMES = 6
-_REMOVED_FROM_NUMPY = r"`np\.\w+` was (removed|a deprecated alias)"
 
 
 def summary(error: BaseException) -> str:
@@ -27,6 +26,19 @@ def own_traceback(error: BaseException) -> str:
     return "".join(traceback.format_list(theirs[-_MOST_FRAMES:])) + "\n".join(notes)
 
 
+def own_frame(error: BaseException, implementation: Any) -> str:
+    """The last line of the implementation's own that led to the error."""
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = [each for each in frames if not Path(each.filename).is_relative_to(_THIS_PACKAGE)]
+    own = [each for each in theirs if each.filename in _files_of(implementation)] or theirs
+    lines = [f"{Path(at.filename).name}:{at.lineno}, in {at.name}: {at.line}" for at in own]
+    return lines[-1] if lines else ""
+
+
+def _files_of(implementation: Any) -> set[str]:
+    return {each.__code__.co_filename for each in functions_of(implementation)}
+
+
 def was_deliberate(error: BaseException, implementation: Any) -> bool:
     """Whether the implementation, or a booster that it wraps, has a `raise` for this."""
     trace = error.__traceback__
@@ -35,7 +47,7 @@ def was_deliberate(error: BaseException, implementation: Any) -> bool:
     if trace is None or isinstance(error, MemoryError):
         return False
     code = trace.tb_frame.f_code
-    own_files = {each.__code__.co_filename for each in functions_of(implementation)}
+    own_files = _files_of(implementation)
     is_raise = dis.opname[code.co_code[trace.tb_lasti]] == "RAISE_VARARGS"
     return is_raise and (code.co_filename in own_files or _is_of_a_booster(trace.tb_frame))
 
@@ -58,7 +70,5 @@ def missing_dependency(user: str, error: BaseException) -> str | None:
             f"{user} needs the module {error.name}, which is not installed. "
             f"Install it for {sys.executable}, with pip."
         )
-    if isinstance(error, AttributeError) and re.search(_REMOVED_FROM_NUMPY, str(error)):
-        advice = " ".join(str(error).split())
-        return f"{user} was written for an older NumPy: {advice}"
-    return None
+    version = outdated(error)
+    return version and f"{user} was written for {version}"

@@ -1,7 +1,7 @@
 """Fitting a subject to one case."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,14 +12,24 @@ from adaboost_verify.autodetect.learners import Injected, Log
 from adaboost_verify.autodetect.signatures import (
     PREDICT_METHODS,
     Role,
+    Slot,
     call,
     fit_method,
     method_name,
 )
 from adaboost_verify.autodetect.state import restorer
-from adaboost_verify.autodetect.subjects import Subject
+from adaboost_verify.autodetect.subjects import Subject, kept_as
 
 _DATA: tuple[Role, ...] = ("features", "labels", "table", "weights")
+
+
+class Continuation(NamedTuple):
+    """How a second fit adds to the first."""
+
+    switch: Slot
+    on: bool
+    # Whether the second fit's round count is the total, as in scikit-learn, or the rounds to add.
+    counts_total: bool
 
 
 @dataclass(frozen=True)
@@ -29,6 +39,19 @@ class Recipe:
     arrangement: Arrangement
     container: Container = field(default_factory=Container)
     coding: Coding = "-1/+1"
+    continuation: Continuation | None = None
+
+    def with_settings(self, settings: dict[Slot, Any]) -> "Recipe":
+        arrangement = replace(self.arrangement, settings=self.arrangement.settings | settings)
+        return replace(self, arrangement=arrangement)
+
+    @property
+    def starts_afresh(self) -> bool:
+        """Whether a second fit of one model is meant to forget the first."""
+        if self.continuation is None:
+            return self.arrangement.takes_data_in_fit
+        switch, on, _ = self.continuation
+        return bool(self.arrangement.settings.get(switch, switch.default) != on)
 
     @property
     def fixed_rate(self) -> Any:
@@ -46,6 +69,17 @@ class Fit:
     log: Log | None
     changed_inputs: list[str]
 
+    @property
+    def pieces(self) -> list[Any]:
+        """What the fit returned, and then the parts of that."""
+        returned = self.returned
+        if isinstance(returned, dict):
+            return [returned, *returned.values()]
+        is_record = isinstance(returned, tuple) or (
+            isinstance(returned, list) and all(isinstance(each, list) for each in returned)
+        )
+        return [returned, *(returned if is_record else ())]
+
 
 class Trainer:
     def __init__(self, subject: Subject) -> None:
@@ -57,10 +91,13 @@ class Trainer:
     def fit(self, recipe: Recipe, case: Case) -> Fit:
         values, log = _values(recipe, case), None
         if case.script is not None or recipe.arrangement.needs_learner:
-            log = Log(case, is_binary=(case.coding or recipe.coding) == "0/1")
+            log = Log(case, case.coding or recipe.coding)
             values["learner"] = Injected(log)
         before = {role: np.array(values[role]) for role in _DATA if role in values}
-        returned = self._call(recipe.arrangement, values, case.refit)
+        if isinstance(case.pause_after, int):
+            returned = self._call_twice(recipe, values, case.pause_after)
+        else:
+            returned = self._call(recipe.arrangement, values, case.refit)
         changed = [role for role in before if not np.array_equal(before[role], values[role])]
         model = _model_among(self._made, returned)
         return Fit(model, returned, values, log, [f"the {role}" for role in changed])
@@ -73,6 +110,18 @@ class Trainer:
             return self._made
         return call(getattr(self._made, self._fit_method), arrangement.arguments(1, values))
 
+    def _call_twice(self, recipe: Recipe, values: dict[Role, Any], pause_after: int) -> Any:
+        assert recipe.continuation is not None and self.subject.kind is not None
+        switch, on, counts_total = recipe.continuation
+        first = recipe.with_settings({switch: on if switch.stage == 0 else not on})
+        self._call(first.arrangement, values | {"rounds": pause_after}, refit=False)
+        rounds = values["rounds"] - (0 if counts_total else pause_after)
+        for slot, role in recipe.arrangement.roles.items():
+            if role == "rounds" and slot.stage == 0:
+                setattr(self._made, kept_as(self.subject.kind, slot.name) or slot.name, rounds)
+        second = recipe.with_settings({switch: on})
+        return self._call(second.arrangement, values | {"rounds": rounds}, refit=True)
+
 
 def _model_among(made: Any, returned: Any) -> Any:
     """`fit` may return a new model, and a function may return one along with other things."""
@@ -82,7 +131,8 @@ def _model_among(made: Any, returned: Any) -> Any:
 
 
 def _values(recipe: Recipe, case: Case) -> dict[Role, Any]:
-    container, features = recipe.container, case.features.astype(case.dtype)
+    container = recipe.container
+    features = container.widened(case.features.astype(case.dtype))
     labels = coded(case.labels, case.coding or recipe.coding)
     if case.dtype == "float32" and case.coding != "strings":
         labels = labels.astype(case.dtype)

@@ -22,7 +22,7 @@ from adaboost_verify.adapter import Adapter, Refusal
 from adaboost_verify.autodetect.automatic import Automatic
 from adaboost_verify.autodetect.loading import load
 from adaboost_verify.autodetect.tracebacks import missing_dependency, own_traceback, summary
-from adaboost_verify.errors import CannotRun
+from adaboost_verify.errors import CannotRun, NeverRan
 from adaboost_verify.transport.targets import LOADED
 
 
@@ -37,10 +37,13 @@ def serve(target: str, try_out: str, fit_seconds: float) -> None:
     greeting = decode(requests.readline(), Greeting)
     try:
         adapter = _adapter(_loaded(target), greeting.parameters)
-        if isinstance(adapter, Automatic) and try_out != "none":
+        if isinstance(adapter, Automatic):
             replies.write(LOADED)
             replies.flush()
             _try_out(adapter, fit_seconds, is_brief=try_out == "brief")
+    except NeverRan as error:
+        _send(replies, Crashed(_encodable(str(error))))
+        return
     except CannotRun as error:
         _send(replies, Refused(_encodable(str(error))))
         return
@@ -93,7 +96,7 @@ def _try_out(adapter: Automatic, seconds: float, is_brief: bool) -> None:
 
     def before_fit() -> None:
         _seed(0)
-        faulthandler.dump_traceback_later(seconds / 4 if is_brief else seconds, exit=True)
+        faulthandler.dump_traceback_later(seconds, exit=True)
 
     try:
         adapter.try_out(before_fit, is_brief)

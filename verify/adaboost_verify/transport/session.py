@@ -12,7 +12,7 @@ from adaboost_spec.formats.arrays import decode, encode
 from adaboost_spec.formats.cases import Case
 from adaboost_spec.formats.protocol import PROTOCOL_VERSION, Greeting, Hello
 from adaboost_spec.formats.runs import Crashed, Outcome, Refused
-from adaboost_verify.errors import CannotRun
+from adaboost_verify.errors import CannotRun, NeverRan
 from adaboost_verify.transport.pace import Pace, Size
 from adaboost_verify.transport.process import KEPT_OUTPUT, Died, Process, TimedOut
 from adaboost_verify.transport.targets import LOADED, TRY_OUTS, Target
@@ -186,13 +186,15 @@ class Session:
                 raise CannotRun(
                     f"The target was still starting when {self._out_of_time}."
                 ) from None
-            if is_loaded:
-                # It loads, but fitting ends the process, or is slow. The trials will show where.
+            if is_loaded and len(self._try_outs) > 1:
+                # It loads, but fitting ends the process, or is slow. A smaller case may do better.
                 self._try_outs.pop(0)
                 self._process = self._start()
                 return self._handshake()
             wrote = f" It wrote:\n{process.output.strip()}" if process.output.strip() else ""
             trouble = str(death).rstrip(".")
+            if is_loaded:
+                raise NeverRan(f"It never got through an easy case: {trouble}.{wrote}") from None
             if isinstance(death, TimedOut):
                 trouble += f". {_SLOW_LOAD if isinstance(self.target.source, str) else _NO_FLUSH}"
             raise CannotRun(f"The target did not start: {trouble}.{wrote}") from None

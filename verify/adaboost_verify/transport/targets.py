@@ -20,7 +20,7 @@ PICKLED = "pickled:"
 # The worker says this before it tries the target out, so that a death there is seen as a fit's.
 LOADED = b"loaded\n"
 # How far the worker tries the target out. After a death there, it is started with the next.
-TRY_OUTS = ("full", "brief", "none")
+TRY_OUTS = ("full", "brief")
 SOURCE_SUFFIXES = (".py", ".ipynb")
 
 

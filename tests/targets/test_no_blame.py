@@ -1,0 +1,113 @@
+"""What comes of our own guesses is never laid at the program's door."""
+
+import copy
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from adaboost_spec.algorithms.discrete.cases.scripts import scripted
+from adaboost_spec.strategies.datasets import line
+from adaboost_verify.autodetect.learners import Injected, Log
+from adaboost_verify.errors import NeverRan
+from catalogue import shapes
+
+
+@pytest.mark.parametrize(
+    ("statement", "reason"),
+    [
+        ("xrange(3)", "Python 2: xrange is gone. Use range"),
+        ("{}.iteritems()", "Python 2: iteritems is gone"),
+        ("{}.keys()[0]", "Python 2, where this was a list"),
+        ("np.Inf", "an older NumPy.*np.inf"),
+        ("pd.DataFrame(X).ix[0]", "an older pandas: ix is gone"),
+        ("misspelt", "never got through a fit.*NameError"),
+    ],
+)
+def test_code_that_never_fits_gets_the_reason_and_its_line(tried_out, statement, reason):
+    class Old(shapes.RoundsInFit):
+        def fit(self, X, y, M=10):
+            eval(statement, {"np": np, "pd": pd, "X": X})
+
+    with pytest.raises(NeverRan, match=rf"(?s){reason}.*test_no_blame.py:\d+, in fit: eval"):
+        tried_out(Old)
+
+
+def test_a_name_that_a_star_import_no_longer_brings_is_explained(tried_out):
+    with pytest.raises(NeverRan, match=r"(?s)older NumPy.*asmatrix.*import.py:\d+, in fit"):
+        tried_out("old_numpy_star_import.py:Booster")
+
+
+def test_a_predict_that_cannot_be_called_is_not_blamed(tried_out):
+    class WantsAFile(shapes.RoundsInFit):
+        def predict(self, X):
+            return super().predict(X.read())
+
+    with pytest.raises(NeverRan, match="in predict"):
+        tried_out(WantsAFile)
+
+
+def test_code_that_needs_a_second_column_gets_one(tried_out):
+    class Plots(shapes.RoundsInFit):
+        def fit(self, X, y, M=10):
+            self.picture = X[:, 0], X[:, 1]
+            super().fit(X, y, M)
+
+    assert list(tried_out(Plots).fit(line("--+", 1)).predictions[:3]) == [-1, -1, 1]
+
+
+class Boosts(shapes.RoundsInFit):
+    def __init__(self, estimator=None):
+        self.estimator = estimator or shapes.Stump()
+
+    def learn(self, X, y, w):
+        return copy.deepcopy(self.estimator).fit(X, y, w)
+
+    def fit(self, X, y, M=10):
+        rounds = list(shapes.boost(X, y, M, self.learn))
+        self.alphas, self.G_M = [each[0] for each in rounds], [each[1] for each in rounds]
+
+
+class DescribesAPerfectRule(Boosts):
+    def learn(self, X, y, w):
+        rule = super().learn(X, y, w)
+        if (rule.predict(X) == y).all():
+            print(rule.threshold)
+        return rule
+
+
+class Centres(Boosts):
+    def fit(self, X, y, M=10):
+        self.mean = X.mean(axis=0)
+        super().fit(X - self.mean, y, M)
+
+    def predict(self, X):
+        return super().predict(X - self.mean)
+
+
+@pytest.mark.parametrize("kind", [Boosts, DescribesAPerfectRule, Centres])
+def test_scripts_go_only_to_code_that_our_learner_can_serve(tried_out, kind):
+    assert tried_out(kind).capabilities.scripted_rules == (kind is Boosts)
+
+
+def test_a_sample_that_happens_to_be_the_rows_shows_no_weights(tried_out):
+    class Resamples(Boosts):
+        def learn(self, X, y, w):
+            rows = np.arange(len(y)) if len(y) < 4 else np.random.choice(len(y), len(y), p=w)
+            return copy.deepcopy(self.estimator).fit(X[rows], y[rows], None)
+
+    class Samples(Resamples):
+        def __init__(self, estimator):
+            self.estimator = estimator
+
+    case = scripted(0, 3, ["good"] * 2)
+    assert tried_out(Samples).fit(case).weights is None
+    assert tried_out(Boosts).fit(case).weights.shape == (2, 3)
+
+
+@pytest.mark.parametrize("classes", [(-1, 1), (0, 1), (1, 2)])
+def test_our_learner_takes_a_sample_of_one_class(classes):
+    log, X = Log(line("-+", 1)), np.array([[0.0], [1.0]])
+    Injected(log).fit(X, np.array(classes))
+    for label in classes:
+        assert list(Injected(log).fit(X, np.full(2, label)).predict(X)) == [label, label]

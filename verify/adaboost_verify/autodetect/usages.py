@@ -1,0 +1,51 @@
+"""How a subject is called and read, and the bench on which that is tried."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from adaboost_spec.formats.cases import Case, Coding
+from adaboost_spec.formats.conventions import Conventions
+from adaboost_verify.autodetect.predictors import Predictor
+from adaboost_verify.autodetect.reading import Layout, read_part
+from adaboost_verify.autodetect.training import Fit, Recipe, Trainer
+
+# All the ways in which a call can fail and leave the process alive.
+FAILURES = (Exception, SystemExit)
+
+
+@dataclass(frozen=True)
+class Usage:
+    """How to fit a case, and how to read the result."""
+
+    recipe: Recipe
+    layout: Layout
+    predictor: Predictor = field(default_factory=Predictor)
+    follows_scripts: bool = False
+    # Whether its weak learner gets a sample of the rows, and not their weights.
+    resamples: bool = False
+    other_codings: tuple[Coding, ...] = ()
+    conventions: Conventions = field(default_factory=Conventions)
+
+    def outputs(self, model: Any, points: np.ndarray) -> np.ndarray:
+        """The model's labels, or its scores if it gives no labels."""
+        (part, name), *_ = self.layout.methods.items()
+        return read_part(getattr(model, name), part, self.layout.feed, points, self.recipe.coding)
+
+
+@dataclass(frozen=True)
+class Bench:
+    """Fits the cases by which a subject is found out."""
+
+    trainer: Trainer
+    rate: float
+    before_fit: Callable[[], None]
+
+    def fit(self, recipe: Recipe, case: Case) -> Fit:
+        self.before_fit()
+        return self.trainer.fit(recipe, case)
+
+    def model(self, usage: Usage, case: Case) -> Any:
+        return usage.predictor.model_of(self.fit(usage.recipe, case))
