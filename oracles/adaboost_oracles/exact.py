@@ -60,16 +60,6 @@ def run(initial: Sequence[float], script: Iterable[Sequence[bool]]) -> list[Exac
     return rounds
 
 
-def stumps(features: Sequence[Sequence[float]]) -> set[tuple[int, ...]]:
-    """Every way in which a stump or a constant rule can label the rows."""
-    return {
-        tuple(sign if value >= threshold else -sign for value in column)
-        for column in zip(*features, strict=True)
-        for threshold in column
-        for sign in (-1, 1)
-    }
-
-
 def binomial_tail(draws: int, chance: Fraction, least: Fraction) -> Fraction:
     """The probability of `least` or more successes in independent draws."""
     success, total = chance.as_integer_ratio()

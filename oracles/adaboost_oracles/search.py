@@ -37,6 +37,11 @@ def line_search(error: Fraction, *, signed: bool, digits: int = DIGITS) -> Minim
     wrong, right = real(error, digits), real(1 - error, digits)
     if not wrong or not right:
         return Minimum(real(0, digits), None)
+    return least_loss(wrong, right, digits)
+
+
+def least_loss(wrong: Real, right: Real, digits: int = DIGITS) -> Minimum:
+    """Minimise wrong·exp(α) + right·exp(−α), for two positive masses."""
 
     def derivatives(growth: Real) -> tuple[Real, Real]:
         rising, falling = wrong * growth, right / growth

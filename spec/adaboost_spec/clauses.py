@@ -4,10 +4,11 @@ from importlib import import_module
 
 from adaboost_spec.core.clause import REGISTERED, Clause
 
-FAMILIES = ("step", "update", "direction", "training", "margin", "population", "boundary", "model")
+_BINDING = ("step", "update", "direction", "training", "margin", "population", "boundary", "model")
+FAMILIES = (*_BINDING, "arc-gv", "gradient")
 
 import_module("adaboost_spec.algorithms.discrete.theorems")
-for _family in FAMILIES:
+for _family in _BINDING:
     import_module(f"adaboost_spec.algorithms.discrete.requirements.{_family}")
 
 CLAUSES: dict[str, Clause] = dict(

@@ -47,18 +47,6 @@ def test_mistakes_of_another_length_are_refused():
         exact.run([1, 2, 3], [[True, False]])
 
 
-def test_every_stump_is_listed():
-    upward = {(1, 1, 1), (-1, 1, 1), (-1, -1, 1), (1, -1, 1)}
-    downward = {tuple(-output for output in rule) for rule in upward}
-    assert exact.stumps([[0, 5], [1, 4], [2, 5]]) == upward | downward
-    assert exact.stumps([[0], [1], [2]]) == (upward | downward) - {(1, -1, 1), (-1, 1, -1)}
-
-
-def test_ragged_rows_are_refused():
-    with pytest.raises(ValueError, match="shorter"):
-        exact.stumps([[0, 1], [2]])
-
-
 @pytest.mark.parametrize("chance", fractions("0 3/10 1"), ids=str)
 @pytest.mark.parametrize("least", fractions("-2 0 1 5/2 5 6"), ids=str)
 def test_the_binomial_tail_counts_every_outcome(chance, least):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import adaboost_reference as reference
-from adaboost_oracles import exact
+from adaboost_oracles.rules import stumps
 from adaboost_reference import DictionaryLearner, Stump, StumpLearner
 
 HUGE = sys.float_info.max
@@ -29,7 +29,7 @@ def test_no_stump_has_less_error(values):
         # Whole weights keep every sum exact.
         weights = random.integers(1, 9, rows).astype(float)
         stump = StumpLearner(X)(X, y, weights)
-        least = min((outputs != y) @ weights for outputs in exact.stumps(X.tolist()))
+        least = min((stump(X) != y) @ weights for stump in stumps(X))
         assert (stump(X) != y) @ weights == least
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import adaboost_reference as reference
 from adaboost_oracles import exact
 from adaboost_oracles.precision import PRECISE, real
+from adaboost_oracles.rules import stumps
 from adaboost_oracles.search import best_rules, line_search
 
 
@@ -22,7 +23,8 @@ def boosted(weights, rules, rounds):
 
 
 def stump_mistakes(labels):
-    outputs = exact.stumps([[x] for x in range(len(labels))])
+    X = [[x] for x in range(len(labels))]
+    outputs = {stump(X) for stump in stumps(X)}
     return [np.not_equal(rule, labels).tolist() for rule in sorted(outputs)]
 
 

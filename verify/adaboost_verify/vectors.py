@@ -2,16 +2,14 @@
 
 import math
 from collections.abc import Iterator
-from fractions import Fraction
 from pathlib import Path
-from typing import NamedTuple
 
 import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from adaboost_oracles.losses import exponential_loss
-from adaboost_oracles.search import best_rules, line_search
+from adaboost_oracles.rules import outputs_of, stumps
+from adaboost_oracles.runs import Round, boost, error_of
 from adaboost_spec.formats.arrays import Matrix, Vector
 from adaboost_spec.formats.cases import Case
 from adaboost_spec.formats.conventions import Conventions, Precision
@@ -58,14 +56,6 @@ class VectorFile(msgspec.Struct, frozen=True, eq=False, forbid_unknown_fields=Tr
     float32: Tolerances | None
 
 
-class _Round(NamedTuple):
-    rule: np.ndarray
-    error: Fraction
-    step: Fraction
-    # How much larger the error of the next best rule is.
-    lead: Fraction
-
-
 def write_vectors(folder: Path) -> int:
     """Write one file for each vector, and count them. Only earlier vectors are written over."""
     cases = {folder / f"{name}.json": (text, case) for name, text, case in _cases()}
@@ -106,45 +96,33 @@ def _noisy(seed: int, columns: int, rounds: int, weighted: bool = False) -> Case
 def _vector(description: str, case: Case) -> VectorFile:
     # Every value is ±1, so that no placement of a threshold can matter.
     case = datasets.on_values(case, -1, 1)
-    rounds = list(_precise_rounds(case))
-    scores = sum(each.step * each.rule.astype(object) for each in rounds)
+    rounds = boost(
+        case.features,
+        case.labels,
+        case.rounds,
+        sample_weight=case.sample_weights,
+        learning_rate=case.learning_rate,
+    ).rounds
+    rules = np.array([outputs_of(each.rule, case.points) for each in rounds])
+    scores = np.array([each.coefficient for each in rounds]) @ rules.astype(object)
     answers = Answers(
-        rules=np.array([each.rule for each in rounds]),
+        rules=rules,
         errors=np.array([each.error for each in rounds], float),
-        coefficients=np.array([each.step for each in rounds], float),
+        coefficients=np.array([each.coefficient for each in rounds], float),
         scores=np.array(scores, float),
         predictions=np.sign(scores).astype(int),
     )
-    leads = np.array([each.lead for each in rounds], float)
+    leads = np.array([_lead(case, each) for each in rounds])
     tolerances = (_tolerances(case, answers, leads, each) for each in ("float64", "float32"))
     return VectorFile(VECTOR_VERSION, description, case, answers, *tolerances)
 
 
-def _precise_rounds(case: Case) -> Iterator[_Round]:
-    """On mirrored data the columns and their opposites are the only stumps worth trying."""
-    given = np.ones(case.rows) if case.sample_weights is None else case.sample_weights
-    initial = np.array([Fraction(weight) for weight in given])
-    margins = np.full(case.rows, Fraction())
-    rules = np.vstack([case.points.T, -case.points.T]).astype(int)
-    agreements = rules[:, : case.rows] * case.labels.astype(int)
-    for _ in range(case.rounds):
-        weights = _weights(initial, margins)
-        errors = [weights[each < 0].sum() for each in agreements]
-        best = best_rules(errors, signed=False)[0]
-        step = Fraction(case.learning_rate) * _digits(line_search(errors[best], signed=False).step)
-        yield _Round(rules[best], errors[best], step, sorted(errors)[1] - errors[best])
-        margins += step * agreements[best].astype(object)
-
-
-def _weights(initial: np.ndarray, margins: np.ndarray) -> np.ndarray:
-    """Each row's share of the loss."""
-    rows = zip(initial, margins, strict=True)
-    losses = np.array([_digits(exponential_loss([weight], [margin])) for weight, margin in rows])
-    return np.asarray(losses / losses.sum())
-
-
-def _digits(value: object) -> Fraction:
-    return Fraction(str(value))
+def _lead(case: Case, chosen: Round) -> float:
+    """How much larger the error of the next best stump is."""
+    labels = tuple(case.labels)
+    outputs = (stump(case.features) for stump in stumps(case.features))
+    best, runner_up, *_ = sorted(error_of(each, labels, chosen.weights) for each in outputs)
+    return float(runner_up - best)
 
 
 def _tolerances(

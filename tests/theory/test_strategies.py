@@ -1,0 +1,88 @@
+"""The strategies give what they promise, and shrink to the smallest example."""
+
+import subprocess
+import sys
+from fractions import Fraction
+
+import hypothesis
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from adaboost_oracles import boost, games
+from adaboost_oracles.rules import stumps
+from adaboost_spec import strategies
+from adaboost_spec.strategies import mixed_sets, sample_weights, separable_sets, training_sets
+
+REPEATABLE = hypothesis.settings(
+    max_examples=30,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[hypothesis.HealthCheck.too_slow],
+)
+
+
+def smallest(strategy, condition):
+    phases = [hypothesis.Phase.generate, hypothesis.Phase.shrink]
+    limits = hypothesis.settings(REPEATABLE, max_examples=500, phases=phases)
+    return hypothesis.find(strategy, lambda data: condition(*data), settings=limits)
+
+
+@REPEATABLE
+@given(training_sets(min_rows=3, max_rows=5, min_columns=2, max_columns=4, values=st.floats(5, 6)))
+def test_a_training_set_keeps_to_its_options_and_has_both_classes(data):
+    X, y = data
+    assert 3 <= len(X) == len(y) <= 5 and 2 <= X.shape[1] <= 4
+    assert 5 <= X.min() <= X.max() <= 6
+    assert set(y) == {-1, 1}
+
+
+@pytest.mark.parametrize("sizes", [{"min_rows": 1}, {"max_rows": 1}, {"min_columns": 4}])
+def test_impossible_sizes_are_refused(sizes):
+    with pytest.raises(hypothesis.errors.InvalidArgument, match="min_rows <= max_rows"):
+        smallest(training_sets(**sizes), lambda X, y: True)
+
+
+def test_a_training_set_shrinks_to_the_rows_and_columns_that_matter():
+    X, y = smallest(training_sets(), lambda X, y: (X[y < 0] >= 5).any())
+    assert sorted(zip(X.tolist(), y, strict=True)) == [([0], 1), ([5], -1)]
+
+
+def test_a_failure_of_a_whole_run_shrinks_to_three_rows():
+    def takes_three_steps(X, y):
+        return sum(0 < each.error < 0.4 for each in boost(X, y, 3).rounds) == 3
+
+    X, _ = smallest(training_sets(), takes_three_steps)
+    assert X.shape == (3, 1) and np.abs(X).max() == 1
+
+
+@REPEATABLE
+@given(separable_sets())
+def test_a_separable_set_has_a_vote_with_a_margin_of_a_third(data):
+    X, y = data
+    assert games.solve([(y * stump(X)).tolist() for stump in stumps(X)]).value >= Fraction(1, 3)
+
+
+@REPEATABLE
+@given(mixed_sets())
+def test_each_point_of_a_mixed_set_has_both_classes(data):
+    X, y = data
+    assert all(set(y[X[:, 0] == point]) == {-1, 1} for point in X[:, 0])
+
+
+@REPEATABLE
+@given(sample_weights(2))
+def test_sample_weights_make_a_distribution(weights):
+    assert weights.shape == (2,) and weights.min() >= 0 < weights.sum()
+
+
+def test_hypothesis_is_loaded_only_with_a_strategy():
+    program = """if True:
+        import sys, adaboost_spec.strategies.datasets
+        assert "hypothesis" not in sys.modules
+        adaboost_spec.strategies.training_sets
+        assert "hypothesis" in sys.modules"""
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+    assert not hasattr(strategies, "other_sets")
