@@ -14,8 +14,8 @@ from loky import get_reusable_executor
 
 import adaboost_verify
 from adaboost_spec.algorithms.discrete.cases.directed import directed_trials
+from adaboost_spec.algorithms.discrete.conventions.inference import infer
 from adaboost_verify.engine.checking import generated_trials
-from adaboost_verify.engine.inference import infer
 from adaboost_verify.engine.options import EFFORTS
 from adaboost_verify.engine.runner import Runner
 from adaboost_verify.transport.session import Limits, Session

@@ -26,7 +26,8 @@ def entries():
 
 
 def save(*failures):
-    KNOWN.write_text(json.dumps({"version": 1, "failures": failures}))
+    earlier = load(KNOWN) if KNOWN.exists() else {"version": 2}
+    KNOWN.write_text(json.dumps(earlier | {"failures": failures}))
 
 
 def statuses(clause):
@@ -136,7 +137,7 @@ def test_an_inconclusive_check_keeps_the_file(boost, run):
     ("text", "message"),
     [
         ("notes", "not a valid known-failures file"),
-        ('{"version": 2}', "Upgrade"),
+        ('{"version": 3}', "Upgrade"),
         ('{"version": 1, "failures": [{"clause": "step.error", "reason": " "}]}', "reason"),
     ],
 )

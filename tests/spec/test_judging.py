@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from adaboost_spec.algorithms.discrete.rulebook import RULEBOOK
+from adaboost_spec.clauses import CLAUSES
 from adaboost_spec.formats.conventions import Conventions
 from adaboost_spec.formats.runs import Crashed, Refused, Run
 from adaboost_spec.judge.outcomes import judge_outcome
@@ -18,12 +20,12 @@ STUMPS = Conventions(learner="stump", criterion="error", thresholds="all")
 
 
 def judged(outcome, case=CASE, conventions=STUMPS):
-    return judge_outcome(case, outcome, conventions, Conventions())
+    return judge_outcome(RULEBOOK, case, outcome, conventions, Conventions())
 
 
 def lead(judgement):
     clause, comparison = judgement.violations[0]
-    return judgement.status, clause, comparison.round
+    return judgement.status, clause.id, comparison.round
 
 
 @pytest.mark.parametrize("rules", [RULES, None], ids=["shown", "hidden"])
@@ -35,7 +37,7 @@ def test_the_size_of_a_deviation_decides_its_status(rules, factor, expected):
     judgement = judged(Run(rules=rules, coefficients=STEPS * [1, factor, 1]))
     if expected is None:
         assert judgement.status == "pass"
-        assert judgement.held["step.coefficient"] < 1
+        assert judgement.held[CLAUSES["step.coefficient"]] < 1
     else:
         assert lead(judgement) == (expected, "step.coefficient", 2)
 
@@ -52,7 +54,7 @@ def test_labels_alone_are_judged():
 
 
 def test_a_refusal_is_fair_only_where_there_is_no_edge():
-    assert judged(Refused("no edge"), datasets.xor(1, 2)).held == {"boundary.half": 0.0}
+    assert judged(Refused("no edge"), datasets.xor(1, 2)).held == {CLAUSES["boundary.half"]: 0.0}
     assert judged(Crashed("IndexError"), datasets.xor(1, 2)).status == "fail"
     assert lead(judged(Refused("ε = 0"), datasets.line("-+", 1)))[:2] == ("fail", "boundary.zero")
 

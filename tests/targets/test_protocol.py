@@ -10,6 +10,7 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from adaboost_spec.algorithms.discrete.cases.scripts import scripted
+from adaboost_spec.algorithms.discrete.rulebook import RULEBOOK
 from adaboost_spec.formats.arrays import encode
 from adaboost_spec.formats.conventions import Conventions
 from adaboost_spec.formats.runs import Crashed, Outcome, Run
@@ -78,7 +79,7 @@ def assert_is_judged(case, reply, conventions):
     except Died as death:
         assert "broke the protocol" in str(death)
         return
-    judgement = judge_outcome(case, outcome, conventions, Conventions())
+    judgement = judge_outcome(RULEBOOK, case, outcome, conventions, Conventions())
     if judgement.violations:
         assert finding_of(judgement, Trial("fuzz", case)).message
 

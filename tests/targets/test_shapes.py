@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import adaboost_reference
-from adaboost_spec.strategies.datasets import sensitive
+from adaboost_spec.algorithms.discrete.cases.steering import sensitive
 from adaboost_verify import check
 from adaboost_verify.autodetect.automatic import Automatic
 from catalogue import SHAPES, shapes, tutorials

@@ -111,9 +111,10 @@ def _run(
 ) -> Report:
     with target as found, Session(found, options.limits) as session:
         # Imported only now, so that the target starts up meanwhile.
+        from adaboost_spec.algorithms.discrete.specification import SPECIFICATION
         from adaboost_verify.engine.checking import run_check
 
-        return run_check(session, options, progress, only)
+        return run_check(SPECIFICATION, session, options, progress, only)
 
 
 def audit(

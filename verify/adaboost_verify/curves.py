@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from adaboost_spec.algorithms.discrete.outputs import mass_up_to
+from adaboost_spec.algorithms.discrete.vote import mass_up_to
 from adaboost_spec.judge.judging import Judgement
 from adaboost_spec.judge.replay import Replay
 from adaboost_verify.report import Curves, MarginCurve
@@ -14,7 +14,7 @@ LEVELS = np.linspace(-1, 1, 101)
 def curves_of(judgement: Judgement, title: str) -> Curves | None:
     replay = judgement.replay
     followed = (
-        [] if replay is None else [(step, step.totals) for step in replay.steps if step.totals]
+        [] if replay is None else [(round, round.totals) for round in replay.rounds if round.totals]
     )
     if replay is None or not followed:
         return None
@@ -25,8 +25,8 @@ def curves_of(judgement: Judgement, title: str) -> Curves | None:
         training_error=np.array([totals.training_error for _, totals in followed]),
         normaliser_product=np.exp([totals.log_product for _, totals in followed]),
         edge_bound=np.exp(-2 * rate * (2 - rate) * squared_edges),
-        edges=np.array([step.error.edge for step, _ in followed]),
-        ratios=np.array([judgement.by_round.get(step.number, np.nan) for step, _ in followed]),
+        edges=np.array([round.error.edge for round, _ in followed]),
+        ratios=np.array([judgement.by_round.get(round.number, np.nan) for round, _ in followed]),
         margins=[
             _margin_curve(replay, number)
             for number in replay.kept_margins
@@ -41,7 +41,7 @@ def _margin_curve(replay: Replay, number: int) -> MarginCurve:
         replay.kept_margins[number] / total_vote, replay.record.initial_weights
     )
     mass = np.append(0.0, masses)[np.searchsorted(margins, LEVELS, side="right")]
-    totals = replay.steps[number - 1].totals
+    totals = replay.rounds[number - 1].totals
     assert totals is not None
     bound = np.minimum(np.exp(LEVELS * total_vote + totals.log_product), 1.0)
     return MarginCurve(number, LEVELS, mass, bound)

@@ -9,48 +9,82 @@ import msgspec
 from adaboost_spec.clauses import CLAUSES
 from adaboost_spec.formats.arrays import Number
 from adaboost_spec.formats.trials import Trial
+from adaboost_verify.behaviour import Behaviour
+from adaboost_verify.keys import Circumstance, FailureKey, ending_of
 from adaboost_verify.report import Finding, Report
 from adaboost_verify.stored import read_stored, stored_text
 
-KNOWN_VERSION = 1
+KNOWN_VERSION = 2
+
+_CIRCUMSTANCES_OF_VERSION_1 = {
+    "sample weights": Circumstance.SAMPLE_WEIGHTS,
+    "a learning rate": Circumstance.LEARNING_RATE,
+    "many rows": Circumstance.MANY_ROWS,
+    "many rounds": Circumstance.MANY_ROUNDS,
+    "a round after the first": Circumstance.LATER_ROUND,
+}
 
 
 class Entry(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     clause: str
     reason: Annotated[str, msgspec.Meta(pattern=r"\S")]
-    # What went wrong: the quantity compared, when, and its value.
+    # What went wrong, when, and with which value.
     status: Literal["fail", "warn"] = "fail"
-    what: str = ""
-    circumstances: tuple[str, ...] = ()
+    key: FailureKey = FailureKey()
     round: int | None = None
     got: Number | str = ""
     # For a check, the failing input. For an audit, the SHA-256 of the run.
     witness: Trial | None = None
     run: str = ""
+    # Version 1 had these words in place of the key.
+    what: str = ""
+    circumstances: tuple[str, ...] = ()
 
 
-class KnownFailures(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class KnownFailures(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     version: int
     failures: list[Entry]
+    behaviour: Behaviour | None = None
 
 
-def read(path: Path | None) -> list[Entry]:
+NONE = KnownFailures(KNOWN_VERSION, [])
+
+
+def read(path: Path | None) -> KnownFailures:
     if path is None:
-        return []
-    return read_stored(path, KnownFailures, KNOWN_VERSION, "known-failures file").failures
+        return NONE
+    file = read_stored(path, KnownFailures, KNOWN_VERSION, "known-failures file")
+    return msgspec.structs.replace(file, failures=list(map(_migrated, file.failures)))
+
+
+def _migrated(entry: Entry) -> Entry:
+    """An entry of version 1 leaves its quantity open: its witness or its run settles that."""
+    if not entry.what:
+        return entry
+    names = _CIRCUMSTANCES_OF_VERSION_1
+    key = FailureKey(
+        variation=entry.witness.variation or "" if entry.witness else "",
+        ending=ending_of(str(entry.got)) if "the fit " in entry.what else "",
+        circumstances=tuple(names[each] for each in entry.circumstances if each in names),
+    )
+    return msgspec.structs.replace(entry, key=key, what="", circumstances=())
 
 
 def text_of(report: Report, earlier: list[Entry]) -> str:
     """A file that accepts all that failed this report. Reasons written earlier are kept."""
     failing = [each for each in report.findings if each.status != "warn" or report.strict]
-    entries = [_entry(each, _forerunner(each, earlier), report) for each in failing]
-    return stored_text(KnownFailures(KNOWN_VERSION, entries))
+    entries = {
+        (each.clause, each.key): _entry(each, _forerunner(each, earlier), report)
+        for each in failing
+    }
+    return stored_text(KnownFailures(KNOWN_VERSION, list(entries.values()), report.behaviour))
 
 
 def _forerunner(finding: Finding, earlier: list[Entry]) -> Entry | None:
     """The earlier entry that is most like the finding."""
     alike = [entry for entry in earlier if _is_alike(entry, finding)]
-    return min(alike, key=lambda each: each.circumstances != finding.circumstances, default=None)
+    circumstances = finding.key.circumstances
+    return min(alike, key=lambda entry: entry.key.circumstances != circumstances, default=None)
 
 
 def _entry(finding: Finding, forerunner: Entry | None, report: Report) -> Entry:
@@ -60,8 +94,7 @@ def _entry(finding: Finding, forerunner: Entry | None, report: Report) -> Entry:
         clause=finding.clause,
         reason=forerunner.reason if forerunner else reason,
         status="warn" if status == "warn" else "fail",
-        what=finding.what,
-        circumstances=finding.circumstances,
+        key=finding.key,
         round=finding.round,
         got=finding.got,
         witness=finding.witness,
@@ -82,12 +115,16 @@ def is_same(entry: Entry, finding: Finding) -> bool:
 def covers(known: Entry | Finding, finding: Finding) -> bool:
     """Whether the finding is the known failure again, in circumstances that are no plainer."""
     is_no_worse = known.status != "warn" or finding.status == "warn"
-    is_no_plainer = set(known.circumstances) <= set(finding.circumstances)
+    is_no_plainer = set(known.key.circumstances) <= set(finding.key.circumstances)
     return _is_alike(known, finding) and is_no_worse and is_no_plainer
 
 
 def _is_alike(known: Entry | Finding, finding: Finding) -> bool:
-    return (known.clause, known.what) == (finding.clause, finding.what)
+    if known.clause != finding.clause:
+        return False
+    if not known.key.quantity:
+        return known.key.ending == finding.key.ending
+    return known.key.kind == finding.key.kind
 
 
 def in_audit(

@@ -7,6 +7,8 @@ import msgspec
 from adaboost_spec.formats.arrays import Number, Vector
 from adaboost_spec.formats.conventions import Conventions
 from adaboost_spec.formats.trials import Trial
+from adaboost_verify.behaviour import Behaviour
+from adaboost_verify.keys import FailureKey
 
 REPORT_VERSION = 1
 
@@ -27,6 +29,8 @@ class Finding(msgspec.Struct, frozen=True, kw_only=True):
 
     clause: str
     status: Literal["fail", "warn", "known"]
+    # With the clause, this identifies the kind of failure. The other fields only describe it.
+    key: FailureKey = FailureKey()
     # The quantity compared, such as "the coefficient".
     what: str
     got: Number | str
@@ -109,6 +113,8 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
     inputs: dict[str, str]
     seconds: float
     curves: Curves | None
+    # For a check that found a failure: what a known-failures file holds it to.
+    behaviour: Behaviour | None = None
 
     @property
     def ok(self) -> bool:

@@ -8,7 +8,6 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any
 
-from adaboost_spec.algorithms.discrete.policies import policies
 from adaboost_spec.clauses import CLAUSES
 from adaboost_spec.core.clause import Clause
 from adaboost_spec.formats.arrays import number
@@ -34,16 +33,13 @@ class Tally:
     complete: bool = True
 
     def add(self, judgement: Judgement) -> None:
-        ratios = dict(judgement.held)
+        ratios = {clause.id: ratio for clause, ratio in judgement.held.items()}
         for clause, comparison in judgement.violations:
-            ratios[clause] = comparison.ratio
+            ratios[clause.id] = comparison.ratio
         for clause, comparison in judgement.earlier.violations if judgement.earlier else ():
-            ratios.setdefault(clause, comparison.ratio)
+            ratios.setdefault(clause.id, comparison.ratio)
         self.cases.update(ratios.keys())
         self._keep_worst(ratios)
-        if judgement.replay is not None and not judgement.violations:
-            for name, value, _ in policies(judgement.replay):
-                self.policies[name].add(value)
 
     def stop(self, reason: str) -> None:
         self.notes.append(f"The check stopped early: {reason}.")

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from adaboost_oracles.rules import outputs_of, stumps
 from adaboost_oracles.runs import Round, boost, error_of
+from adaboost_spec.algorithms.discrete.rulebook import RULEBOOK
 from adaboost_spec.formats.arrays import Matrix, Vector
 from adaboost_spec.formats.cases import Case
 from adaboost_spec.formats.conventions import Conventions, Precision
@@ -131,11 +132,11 @@ def _tolerances(
     """The bounds that `check` would apply to the exact run, if they settle each rule and label."""
     conventions = Conventions(precision=precision, coefficient_scale=1)
     run = Run(rules=answers.rules.astype(float), coefficients=answers.coefficients)
-    replay = judge_outcome(case, run, conventions, conventions).replay
-    if replay is None or len(replay.steps) < case.rounds:
+    replay = judge_outcome(RULEBOOK, case, run, conventions, conventions).replay
+    if replay is None or len(replay.rounds) < case.rounds:
         return None
-    errors = np.array([step.error.bound for step in replay.steps])
-    coefficients = np.array([step.bound for step in replay.steps])
+    errors = np.array([step.error.bound for step in replay.rounds])
+    coefficients = np.array([step.bound for step in replay.rounds])
     scores = math.fsum(coefficients) + replay.score_bound
     is_settled = (leads > 2 * errors).all() and (np.abs(answers.scores) > scores).all()
     return Tolerances(errors, coefficients, scores) if is_settled else None

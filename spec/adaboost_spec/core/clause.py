@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Literal, TypeVar
+from types import ModuleType
+from typing import Literal
 
 from adaboost_spec.core.comparisons import Comparison
 
-Check = TypeVar("Check", bound=Callable[..., Iterable[Comparison]])
+Check = Callable[..., Iterable[Comparison]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Clause:
     """A claim. Its check yields a comparison wherever the claim applies and could be false.
 
@@ -25,25 +26,38 @@ class Clause:
     proof: str
     # What an implementation must show for the claim to be judged. Facts of the theory have none.
     observes: str
-    check: Callable[..., Iterable[Comparison]]
+    check: Check
+    # False if no small error in ε could break it, so that a failure is never only a warning.
+    excusable: bool = True
 
     @property
     def kind(self) -> Literal["T", "I"]:
         return "I" if self.observes else "T"
+
+    @staticmethod
+    def defined_in(module: ModuleType) -> list["Clause"]:
+        return [each for each in vars(module).values() if isinstance(each, Clause)]
 
 
 REGISTERED: dict[str, Clause] = {}
 
 
 def clause(
-    id: str, *, statement: str, formula: str, hypotheses: str, proof: str, observes: str = ""
-) -> Callable[[Check], Check]:
-    """Register the decorated function as the check of a clause."""
+    id: str,
+    *,
+    statement: str,
+    formula: str,
+    hypotheses: str,
+    proof: str,
+    observes: str = "",
+    excusable: bool = True,
+) -> Callable[[Check], Clause]:
+    """Make the decorated function the check of a clause, and register that."""
 
-    def register(check: Check) -> Check:
+    def register(check: Check) -> Clause:
         texts = _unwrap(statement), _unwrap(formula), _unwrap(hypotheses), _unwrap(proof)
-        REGISTERED[id] = Clause(id, *texts, _unwrap(observes), check)
-        return check
+        REGISTERED[id] = Clause(id, *texts, _unwrap(observes), check, excusable)
+        return REGISTERED[id]
 
     return register
 

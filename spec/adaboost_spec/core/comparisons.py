@@ -1,14 +1,17 @@
 """Comparisons: what a clause yields each time it could have failed."""
 
 import math
-from typing import Any, NamedTuple
+from typing import Any
 
+import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 
-class Comparison(NamedTuple):
-    """An observed value set against the right one. `ratio` is residual ÷ bound; above 1 fails."""
+class Comparison(msgspec.Struct, frozen=True):
+    """A value set against the right one. `ratio` is residual ÷ bound; above 1 fails."""
 
+    # A `Quantity`. A fact of the theory, whose failures are never stored, may use any words.
     what: str
     got: Any
     expected: Any
@@ -17,6 +20,11 @@ class Comparison(NamedTuple):
     relation: str = ""
     round: int | None = None
     point: int | None = None
+    # Words that only narrow the quantity down, such as "after 2 of 3 rounds".
+    qualifier: str = ""
+    # The variation of the case in whose run it was made, and the round there.
+    variation: str = ""
+    varied_round: int | None = None
 
     @property
     def violated(self) -> bool:
@@ -24,7 +32,10 @@ class Comparison(NamedTuple):
 
     def at(self, round: int | None, point: int | None = None) -> "Comparison":
         """The same comparison, placed in a round (from 1) and perhaps on a point (from 0)."""
-        return Comparison(*self[:6], round, self.point if point is None else point)
+        return replace(self, round=round, point=self.point if point is None else point)
+
+    def qualified(self, qualifier: str) -> "Comparison":
+        return replace(self, qualifier=qualifier)
 
 
 def equal(what: str, got: Any, expected: Any, bound: Any) -> Comparison:

@@ -1,30 +1,34 @@
 """A rule's weighted error, the step that it calls for, and how far rounding may move each."""
 
 import math
+from collections.abc import Callable
 from enum import Enum
 from typing import NamedTuple
-
-from adaboost_spec.core.tolerances import Tolerance
 
 
 class Regime(Enum):
     ZERO = "right on every positively weighted row"
     TINY = "so small that a sum of weights may round it to 0"
-    ORDINARY = "clearly between 0 and ½"
-    HALF = "at ½, or too close to tell"
-    ABOVE_HALF = "clearly between ½ and 1"
+    ORDINARY = "clearly between 0 and chance"
+    CHANCE = "at chance, or too close to tell"
+    WORSE = "clearly between chance and 1"
     ONE = "at 1, or too close to tell"
 
 
-NO_EDGE = (Regime.HALF, Regime.ABOVE_HALF, Regime.ONE)
+NO_EDGE = (Regime.CHANCE, Regime.WORSE, Regime.ONE)
+
+# A rule with less of an edge than this is next to the boundary at chance.
+SMALL_EDGE = 1e-3
 
 
-class Error(NamedTuple):
+class WeightedError(NamedTuple):
     """ε, with 1 − ε and ln((1 − ε)/ε) kept beside it so that neither end loses digits."""
 
     value: float
     complement: float
     log_odds: float
+    # By how much it beats chance.
+    edge: float
     regime: Regime
     # How far a correct program's ε may be from `value`.
     bound: float
@@ -34,15 +38,14 @@ class Error(NamedTuple):
     step_bound: float
     # The same, for a program that keeps the relative accuracy of a tiny ε.
     relative_step_bound: float
-
-    @property
-    def edge(self) -> float:
-        return math.tanh(self.log_odds / 2) / 2
+    # The algorithm's method of that name.
+    log_multipliers: Callable[[float], tuple[float, float]]
 
     def log_normaliser(self, step: float) -> float:
-        """ln Z, where Z = (1 − ε)e^−α + εe^α, without overflow."""
-        right = log(self.complement) - step
-        wrong = log(self.value) + step
+        """ln Z, without overflow. Where losses lie between 0 and 1, it is a bound on ln Z."""
+        when_right, when_wrong = self.log_multipliers(step)
+        right = log(self.complement) + when_right
+        wrong = log(self.value) + when_wrong
         return max(right, wrong) + math.log1p(math.exp(-abs(right - wrong)))
 
 
@@ -54,25 +57,26 @@ def exp(value: float) -> float:
     return math.exp(value) if not value > 709 else math.inf
 
 
-def exact_step(log_odds: float, learning_rate: float, clamp: float = 0.0) -> float:
+def clamped(log_odds: float, clamp: float) -> float:
+    """ln((1 − ε)/ε) once ε is clipped to [clamp, 1 − clamp]."""
     largest = log(1 - clamp) - log(clamp)
-    return learning_rate * max(-largest, min(log_odds, largest)) / 2
+    return max(-largest, min(log_odds, largest))
 
 
-def step_shift(value: float, complement: float, shift: float) -> float:
-    """The most that α* moves when ε moves by `shift`."""
+def log_odds_shift(value: float, complement: float, shift: float) -> float:
+    """The most that ln((1 − ε)/ε) moves when ε moves by `shift`."""
     smaller, larger = sorted((value, complement))
     if shift >= smaller:
         return math.inf
-    return (math.log1p(shift / larger) - math.log1p(-shift / smaller)) / 2
+    return math.log1p(shift / larger) - math.log1p(-shift / smaller)
 
 
-def regime_of(value: float, absolute: float, bound: float, tolerance: Tolerance) -> Regime:
+def regime_of(value: float, chance: float, absolute_noise: float, least_edge: float) -> Regime:
     """The regime of a rule that makes some mistake."""
-    if value <= absolute:
+    if value <= absolute_noise:
         return Regime.TINY
-    if 1 - value <= absolute:
+    if 1 - value <= absolute_noise:
         return Regime.ONE
-    if abs(value - 0.5) <= bound + tolerance.invisible_edge:
-        return Regime.HALF
-    return Regime.ORDINARY if value < 0.5 else Regime.ABOVE_HALF
+    if abs(value - chance) <= least_edge:
+        return Regime.CHANCE
+    return Regime.ORDINARY if value < chance else Regime.WORSE

@@ -1,25 +1,37 @@
-"""Variations: changes to a case that must make no difference.
+"""Metamorphic variations: changes to a case that must make no difference.
 
 Ties let two correct runs differ, so the varied run is not compared with the first. It is judged on
 its own. When the first run is right and the varied one is not, the variation is to blame.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
+from enum import Enum
 from functools import partial
 
 import numpy as np
 from msgspec.structs import replace
 
-from adaboost_spec.core.comparisons import Comparison, holds
 from adaboost_spec.formats.cases import CLASSES, Case, Coding, Dtype, with_rows
 from adaboost_spec.formats.protocol import Capabilities
-from adaboost_spec.judge.replay import Replay
+
+
+class Relation(Enum):
+    """What a variation says must not matter."""
+
+    REFIT = "an earlier fit"
+    PREFIX = "how many rounds are to come"
+    LABELS = "the names of the classes"
+    ROWS = "how the mass at each point is laid out in rows"
+    SCALE = "extreme weights that leave that mass as it was"
+    DTYPE = "how the features are stored"
 
 
 @dataclass(frozen=True)
 class Variation:
-    clause: str
+    # Stored in users' files, so it may never change.
+    name: str
+    relation: Relation
     # The fits to run in order. The last is the one that is judged.
     fits: Callable[[Case], list[Case]]
     applies: Callable[[Capabilities], bool] = lambda _: True
@@ -79,46 +91,31 @@ def _weighs(capabilities: Capabilities) -> bool:
     return capabilities.sample_weights
 
 
-def _accepts(capabilities: Capabilities, coding: Coding) -> bool:
-    return coding in capabilities.codings
+def _coding_variation(coding: Coding) -> Variation:
+    fits = partial(_in_coding, coding=coding)
+    return Variation(
+        f"labels as {coding}", Relation.LABELS, fits, lambda able: coding in able.codings
+    )
+
+
+def _dtype_variation(dtype: Dtype) -> Variation:
+    fits = partial(_in_dtype, dtype=dtype)
+    return Variation(f"features as {dtype}", Relation.DTYPE, fits, lambda able: able.dtypes)
 
 
 DTYPES: tuple[Dtype, ...] = ("uint8", "int8", "int64", "float32")
 
-VARIATIONS: dict[str, Variation] = {
-    "a second fit": Variation("model.refit", _refitted, lambda able: able.refit),
-    "fewer rounds": Variation("direction.stagewise", _shorter),
-    "swapped classes": Variation("model.labels", _swapped),
-    "shuffled rows": Variation("model.invariance", _shuffled),
-    "positive rows first": Variation("model.invariance", _sorted),
-    "larger weights": Variation("model.invariance", partial(_scaled, factor=2.0**40), _weighs),
-    "smaller weights": Variation("model.invariance", partial(_scaled, factor=2.0**-70), _weighs),
-    "rows of zero weight": Variation("model.invariance", _padded, _weighs),
-    "weights for repeated rows": Variation("model.invariance", _merged, _weighs),
-    **{
-        f"labels as {coding}": Variation(
-            "model.labels", partial(_in_coding, coding=coding), partial(_accepts, coding=coding)
-        )
-        for coding in CLASSES
-    },
-    **{
-        f"features as {dtype}": Variation(
-            "model.inputs", partial(_in_dtype, dtype=dtype), lambda able: able.dtypes
-        )
-        for dtype in DTYPES
-    },
-}
-
-
-def same_model(replay: Replay, clause: str) -> Iterator[Comparison]:
-    """Pass on the verdict of the varied run, if its variation belongs to this clause."""
-    twin, tolerance = replay.record.twin, replay.tolerance
-    if twin is None or VARIATIONS[twin.variation].clause != clause:
-        return
-    forgiving = tolerance.lenient or tolerance.floor or tolerance.clamp
-    if twin.deviation is None or (twin.harmless and forgiving):
-        yield holds("the model", True, "", "")
-    else:
-        where = f"in round {twin.deviation.round} " if twin.deviation.round else ""
-        what = f"with {twin.variation}, {where}{twin.deviation.what}"
-        yield twin.deviation._replace(what=what, round=None, point=None)
+_ALL = [
+    Variation("a second fit", Relation.REFIT, _refitted, lambda able: able.refit),
+    Variation("fewer rounds", Relation.PREFIX, _shorter),
+    Variation("swapped classes", Relation.LABELS, _swapped),
+    Variation("shuffled rows", Relation.ROWS, _shuffled),
+    Variation("positive rows first", Relation.ROWS, _sorted),
+    Variation("larger weights", Relation.SCALE, partial(_scaled, factor=2.0**40), _weighs),
+    Variation("smaller weights", Relation.SCALE, partial(_scaled, factor=2.0**-70), _weighs),
+    Variation("rows of zero weight", Relation.SCALE, _padded, _weighs),
+    Variation("weights for repeated rows", Relation.ROWS, _merged, _weighs),
+    *map(_coding_variation, CLASSES),
+    *map(_dtype_variation, DTYPES),
+]
+VARIATIONS = {variation.name: variation for variation in _ALL}

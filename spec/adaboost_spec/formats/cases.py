@@ -10,6 +10,9 @@ from adaboost_spec.formats.arrays import Matrix, Vector
 Coding = Literal["-1/+1", "0/1", "1/2", "strings"]
 Dtype = Literal["float64", "float32", "int64", "int8", "uint8"]
 
+# A run of more rounds than this is a long one.
+LONG_RUN = 100
+
 # The negative class, then the positive one. They are also in sorted order.
 CLASSES: dict[Coding, tuple[int, int] | tuple[str, str]] = {
     "-1/+1": (-1, 1),

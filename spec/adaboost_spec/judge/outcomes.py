@@ -3,37 +3,26 @@
 from contextlib import suppress
 from dataclasses import replace
 
-import msgspec
 import numpy as np
 
-from adaboost_spec.algorithms.discrete.requirements.boundary import LONG_RUN
 from adaboost_spec.core.comparisons import holds
 from adaboost_spec.core.errors import NO_EDGE, Regime
+from adaboost_spec.core.quantities import Quantity
 from adaboost_spec.core.tolerances import SLACK, tolerance_of
-from adaboost_spec.formats.cases import Case
+from adaboost_spec.formats.cases import LONG_RUN, Case
 from adaboost_spec.formats.conventions import Conventions
 from adaboost_spec.formats.runs import Crashed, Outcome, Refused, Run
-from adaboost_spec.judge.judging import Judgement, Violation, judge
-from adaboost_spec.judge.recording import bare_record, records
-from adaboost_spec.judge.records import Record, Twin
+from adaboost_spec.judge.judging import Judgement, judge
+from adaboost_spec.judge.records import Twin, bare_record
 from adaboost_spec.judge.replay import Replay
-from adaboost_spec.judge.searching import TooManyCourses
-from adaboost_spec.judge.shapes import malformed
+from adaboost_spec.judge.rulebook import Rulebook, Violation
+from adaboost_spec.judge.searching import TooManyCandidates
 from adaboost_spec.learners.stumps import Stumps
-
-THE_FIT = "the fit"
-
-_BOUNDARY_CLAUSES = {
-    Regime.ZERO: "boundary.zero",
-    Regime.TINY: "boundary.near",
-    Regime.HALF: "boundary.half",
-    Regime.ABOVE_HALF: "boundary.above-half",
-    Regime.ONE: "boundary.one",
-}
 
 
 @np.errstate(all="ignore")
 def judge_outcome(
+    rulebook: Rulebook,
     case: Case,
     outcome: Outcome,
     conventions: Conventions,
@@ -47,50 +36,59 @@ def judge_outcome(
             return Judgement()
         outcome = Run(predictions=outcome.predictions)
     if not isinstance(outcome, Run):
-        return _judge_no_run(case, outcome, conventions, declared)
-    fault = malformed(case, outcome)
+        return _judge_no_run(rulebook, case, outcome, conventions, declared)
+    fault = rulebook.malformed(case, outcome)
     if fault is not None:
-        return Judgement(violations=[Violation(*fault)])
+        return Judgement(violations=[fault])
     if not outcome.shows_a_model:
         return Judgement()
-    bare = replace(bare_record(case, outcome, conventions, declared), twin=twin)
+    bare = replace(bare_record(rulebook.algorithm, case, outcome, conventions, declared), twin=twin)
     try:
-        return judge(lambda tolerance: records(case, bare, tolerance), conventions, SLACK)
-    except TooManyCourses:
-        return judge(lambda _: [bare], conventions, SLACK)
+        return judge(
+            rulebook, lambda tolerance: rulebook.readings(case, bare, tolerance), conventions, SLACK
+        )
+    except TooManyCandidates:
+        return judge(rulebook, lambda _: [bare], conventions, SLACK)
 
 
 @np.errstate(all="ignore")
-def first_replay(case: Case, run: Run, conventions: Conventions) -> Replay | None:
+def first_replay(
+    rulebook: Rulebook, case: Case, run: Run, conventions: Conventions
+) -> Replay | None:
     """A replay of the likeliest reading of a run, if its rules can be known."""
     tolerance = tolerance_of(conventions)
-    with suppress(TooManyCourses):
-        record = next(records(case, bare_record(case, run, conventions, Conventions()), tolerance))
+    with suppress(TooManyCandidates):
+        bare = bare_record(rulebook.algorithm, case, run, conventions, Conventions())
+        record = next(iter(rulebook.readings(case, bare, tolerance)))
         return None if record.terms is None else Replay(record, tolerance)
     return None
 
 
 def _judge_no_run(
-    case: Case, outcome: Refused | Crashed, conventions: Conventions, declared: Conventions
+    rulebook: Rulebook,
+    case: Case,
+    outcome: Refused | Crashed,
+    conventions: Conventions,
+    declared: Conventions,
 ) -> Judgement:
     """Name the boundary that a correct run meets here, and say whether refusing there is fair."""
-    regimes = _boundaries_met(case, conventions)
+    regimes = rulebook.boundaries_met(case, conventions)
     if isinstance(outcome, Refused):
         no_edge = [regime for regime in regimes if regime in NO_EDGE]
         if no_edge and not _goes_on(no_edge[0], declared):
-            return Judgement(held={_BOUNDARY_CLAUSES[no_edge[0]]: 0.0})
+            return Judgement(held={rulebook.boundaries[no_edge[0]]: 0.0})
         if _has_options(case) or (not no_edge and _may_find_no_edge(case, conventions)):
             return Judgement()
-    clause = _BOUNDARY_CLAUSES[regimes[0]] if regimes else "model.rounds"
+    clause = rulebook.boundaries[regimes[0]] if regimes else rulebook.completion
     if case.rounds > LONG_RUN:
-        clause = "boundary.long-run"
+        clause = rulebook.long_run
     verb = "was refused" if isinstance(outcome, Refused) else "failed"
-    failure = holds(THE_FIT, False, f"{verb}: {outcome.message}", "a model")
+    failure = holds(Quantity.FIT, False, f"{verb}: {outcome.message}", "a model")
     return Judgement(violations=[Violation(clause, failure)])
 
 
 def _goes_on(regime: Regime, declared: Conventions) -> bool:
-    policy = declared.at_half if regime is Regime.HALF else declared.above_half
+    policy = declared.at_half if regime is Regime.CHANCE else declared.above_half
     return regime is not Regime.ONE and policy not in (None, "stop")
 
 
@@ -102,24 +100,3 @@ def _has_options(case: Case) -> bool:
 
 def _may_find_no_edge(case: Case, conventions: Conventions) -> bool:
     return case.script is None and not Stumps(case, conventions).predictable
-
-
-def _boundaries_met(case: Case, conventions: Conventions) -> list[Regime]:
-    """The boundaries that correct runs of this case meet, in order."""
-    if case.script is None and not np.ptp(case.features, axis=0).any():
-        # With nothing to split on, a learner without constant rules has no edge at all.
-        return [Regime.HALF]
-    exhaustive = msgspec.structs.replace(
-        conventions,
-        learner="stump",
-        randomised=False,
-        thresholds="all",
-        leaf_rows=1,
-        criterion=None if conventions.criterion == "other" else conventions.criterion,
-    )
-    tolerance = tolerance_of(conventions)
-    found: list[Record] = []
-    with suppress(TooManyCourses):
-        found.extend(records(case, bare_record(case, Run(), exhaustive, Conventions()), tolerance))
-    steps = [step for record in found for step in Replay(record, tolerance).steps]
-    return [step.error.regime for step in steps if step.error.regime is not Regime.ORDINARY]

@@ -8,7 +8,13 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
+from adaboost_spec.core.algorithm import Algorithm
 from adaboost_spec.core.comparisons import Comparison
+from adaboost_spec.core.loop import Prefix, empty_prefix
+from adaboost_spec.core.tolerances import Tolerance
+from adaboost_spec.core.variations import Variation
+from adaboost_spec.core.weights import Weights, first_weights
+from adaboost_spec.formats.cases import Case
 from adaboost_spec.formats.conventions import Conventions
 from adaboost_spec.formats.runs import POINT_PARTS, STAGED_PARTS, Run
 from adaboost_spec.learners.stumps import Stumps
@@ -37,13 +43,14 @@ class Term(NamedTuple):
 class Twin(NamedTuple):
     """How a variation of the same case fared: `deviation` is the first thing wrong with its run."""
 
-    variation: str
+    variation: Variation
     deviation: Comparison | None
     harmless: bool
 
 
 @dataclass(frozen=True)
 class Record:
+    algorithm: Algorithm
     labels: np.ndarray
     initial_weights: np.ndarray
     learning_rate: float
@@ -69,6 +76,17 @@ class Record:
     @property
     def rows(self) -> int:
         return len(self.labels)
+
+    @property
+    def coefficient_scale(self) -> int:
+        """What a step is multiplied by to give the coefficient that the implementation shows."""
+        return 1 if self.run.coefficients is None else self.conventions.coefficient_scale or 1
+
+    def first_weights(self, tolerance: Tolerance) -> Weights:
+        return first_weights(self.algorithm, self.initial_weights, self.learning_rate, tolerance)
+
+    def empty_prefix(self, weights: Weights, notes: object = None) -> Prefix:
+        return empty_prefix(weights, self.labels, self.point_count, notes)
 
     @property
     def seen_weights(self) -> np.ndarray:
@@ -101,6 +119,26 @@ class Record:
             if part is not None and len(part)
         }
         return replace(self, run=msgspec.structs.replace(self.run, **kept), shown=points)
+
+
+def bare_record(
+    algorithm: Algorithm, case: Case, run: Run, conventions: Conventions, declared: Conventions
+) -> Record:
+    """The record of a run whose rules are not known."""
+    point_count = len(case.points)
+    return Record(
+        algorithm,
+        case.labels,
+        case.initial_weights,
+        case.learning_rate,
+        case.rounds,
+        conventions,
+        declared,
+        run,
+        np.arange(point_count),
+        point_count,
+        stumps=Stumps(case, conventions) if case.script is None else None,
+    )
 
 
 def shown_terms(run: Run, conventions: Conventions) -> list[Term]:

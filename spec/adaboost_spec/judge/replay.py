@@ -1,25 +1,29 @@
 """The replay: take a run's own rules and steps, and work out what each round called for."""
 
 import math
-from dataclasses import replace
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
+from msgspec.structs import replace
 
 from adaboost_oracles.weights import PreciseWeights
-from adaboost_spec.algorithms.discrete.outputs import Outputs
-from adaboost_spec.core.comparisons import Comparison, equal
-from adaboost_spec.core.errors import Error, Regime, log
-from adaboost_spec.core.positions import Position, start
-from adaboost_spec.core.tolerances import LARGEST_NOISE, ROUNDINGS, Tolerance
-from adaboost_spec.judge.records import Record, Term
-from adaboost_spec.judge.steps import Step, Totals
+from adaboost_spec.core.comparisons import Comparison, holds
+from adaboost_spec.core.errors import Regime, WeightedError
+from adaboost_spec.core.loop import Move, Offer, Prefix, boost
+from adaboost_spec.core.quantities import Quantity
+from adaboost_spec.core.tolerances import ROUNDINGS, Tolerance
+from adaboost_spec.core.variations import Relation
+from adaboost_spec.core.weights import Weights
+from adaboost_spec.judge.records import Record
+from adaboost_spec.judge.rounds import Round, Totals
 
 
 class Replay:
     """Streams through the rules once. If `precise`, each ε comes from the high-precision oracle.
 
-    `steps` holds the rounds that can be decided. They end at a rule that is always right or always
+    `rounds` holds those that can be decided. They end at a rule that is always right or always
     wrong, or where the weights grow too uncertain; later terms still add to the `scores`.
     """
 
@@ -28,55 +32,54 @@ class Replay:
         self.run = record.run
         self.tolerance = tolerance
         self.terms = record.terms or []
-        self.first = start(record.initial_weights, record.learning_rate, tolerance)
-        # The position after the last term; None if the steps ended before it.
-        self.last: Position | None = None if record.terms is None else self.first
+        self.first = record.first_weights(tolerance)
         # Whether the floor ever raised a weight.
         self.floored = self.first.floored
-        self.steps: list[Step] = []
+        self.rounds: list[Round] = []
         self.totals = Totals(log_product=self.first.log_loss, log_inflation=self.first.log_loss)
-        self.scores = np.zeros(record.point_count)
-        self.total_vote = 0.0
         # The first round after which every row was right beyond doubt.
         self.separated_in: int | None = None
-        # yF on the training rows after an early round, a middle one and the last, for plots.
+        # The margins after an early round, a middle one and the last, for plots.
         self.kept_margins: dict[int, np.ndarray] = {}
         self._oracle = PreciseWeights(record.initial_weights.tolist()) if precise else None
-        for index, term in enumerate(self.terms):
-            self._add(index + 1, term, record.rule(index))
+        self._end = record.empty_prefix(self.first)
+        for before, after in pairwise(boost(self._end, self._recorded_move)):
+            self._end = after
+            self._complete_round(before)
+        self.scores, self.total_vote = self._end.scores, self._end.total_vote
+        # The weights after the last term; None if the rounds ended before it.
+        self.last = None if record.terms is None else self._end.weights
 
     @property
-    def observed_steps(self) -> list[Step]:
-        """The steps whose coefficient was shown. Nothing is learned by testing the others."""
-        return [step for step in self.steps if step.term.observed]
+    def observed_rounds(self) -> list[Round]:
+        """The rounds whose step was shown. Nothing is learned by testing the others."""
+        return [round for round in self.rounds if round.term.observed]
 
     @cached_property
-    def formula_steps(self) -> list[Step]:
-        return [step for step in self.observed_steps if step.follows_formula]
+    def formula_rounds(self) -> list[Round]:
+        return [round for round in self.observed_rounds if round.follows_formula]
 
     @cached_property
-    def progress(self) -> list[tuple[Step, Totals]]:
-        return [(step, step.totals) for step in self.observed_steps if step.totals]
-
-    @cached_property
-    def outputs(self) -> Outputs:
-        return Outputs(self.record, self.scores, self.total_vote, self.score_bound)
+    def progress(self) -> list[tuple[Round, Totals]]:
+        return [(round, round.totals) for round in self.observed_rounds if round.totals]
 
     @property
     def score_bound(self) -> float:
         """The error of a sum of M terms whose sizes add to A, and that of any unshown step."""
-        rounding = ROUNDINGS * self.tolerance.output_unit * (len(self.terms) + 1) * self.total_vote
+        roundings = ROUNDINGS * (len(self.terms) + 1)
+        rounding = roundings * self.tolerance.output_unit * self._end.total_vote
         return rounding + (self.terms[-1].doubt if self.terms else 0.0)
 
     @cached_property
     def out_of_range(self) -> bool:
-        """Whether the run met an ε or an exp(2α) that its precision cannot hold."""
-        if not self.steps or self.last is not None:
+        """Whether the run met an ε, or a ratio of multipliers, that its precision cannot hold."""
+        if not self.rounds or self.last is not None:
             return False
-        error = self.steps[-1].error
-        reach = 2 * max(abs(error.step), abs(error.log_odds) / 2)
-        inner = error.regime is Regime.TINY or error.complement > 0
-        return inner and error.regime is not Regime.ZERO and reach > -log(self.tolerance.tiny)
+        error = self.rounds[-1].error
+        steps = error.step, self.record.algorithm.best_step(error.log_odds)
+        is_inner = error.regime is Regime.TINY or error.complement > 0
+        is_held = all(map(self.first.can_hold, steps))
+        return is_inner and error.regime is not Regime.ZERO and not is_held
 
     @cached_property
     def stopped_early(self) -> bool:
@@ -95,112 +98,102 @@ class Replay:
         return list(record.stumps.best(self.last)) if record.stumps and is_known else []
 
     @cached_property
-    def upcoming(self) -> list[Error]:
+    def upcoming(self) -> list[WeightedError]:
         """The errors of those rules."""
-        last, record = self.last, self.record
-        mistakes = (rule[: record.rows] != record.labels for rule in self.upcoming_rules)
-        return [] if last is None else [last.measure(each) for each in mistakes]
+        return [self._end.offer(rule).error for rule in self.upcoming_rules]
 
     @cached_property
     def had_cause(self) -> bool:
         """Whether the last round was reason to stop: a boundary, or a first zero training error."""
-        if not self.steps or self.steps[-1].error.regime is not Regime.ORDINARY:
-            return bool(self.steps)
-        margins = (self.record.labels * self.scores[: self.record.rows])[self.first.counted]
+        if not self.rounds or self.rounds[-1].error.regime is not Regime.ORDINARY:
+            return bool(self.rounds)
+        least_margin = self._end.margins[self.first.counted].min()
         is_first = self.separated_in in (None, len(self.terms))
-        return is_first and bool(margins.min() >= -self.score_bound)
+        return is_first and bool(least_margin >= -self.score_bound)
 
     @cached_property
     def stopped_without_cause(self) -> bool:
         has_edge = all(error.regime is Regime.ORDINARY for error in self.upcoming)
         return bool(self.upcoming) and has_edge and not self.had_cause
 
-    @cached_property
-    def least_edge(self) -> float | None:
-        """The least edge, if every round of the whole run had one."""
-        regimes = {step.error.regime if step.term.stored else None for step in self.steps}
-        if self.last is None or regimes != {Regime.ORDINARY} or self.record.learning_rate >= 2:
-            return None
-        return min(step.error.edge for step in self.steps)
-
     @property
     def ends_at_extreme(self) -> bool:
         extremes = Regime.ZERO, Regime.TINY, Regime.ONE
-        return self.last is None and bool(self.steps) and self.steps[-1].error.regime in extremes
+        return self.last is None and bool(self.rounds) and self.rounds[-1].error.regime in extremes
 
-    @property
-    def scale(self) -> int:
-        """What a step is multiplied by to give the coefficient that the implementation shows."""
-        return (
-            self.record.conventions.coefficient_scale or 1
-            if self.run.coefficients is not None
-            else 1
-        )
-
-    def coefficient_is(self, step: Step, expected: float, bound: float) -> Comparison:
-        scale = self.scale
-        found = equal("the coefficient", scale * step.taken, scale * expected, scale * bound)
-        return found.at(step.number)
-
-    def _add(self, number: int, term: Term, outputs: np.ndarray) -> None:
-        self.scores += term.step * outputs
-        self.total_vote += abs(term.step)
-        before, self.last = self.last, None
-        if before is None:
+    def same_model(self, *relations: Relation) -> Iterator[Comparison]:
+        """Pass on the verdict of the varied run, if its variation is of one of these kinds."""
+        twin, tolerance = self.record.twin, self.tolerance
+        if twin is None or twin.variation.relation not in relations:
             return
-        mistakes = outputs[: self.record.rows] != self.record.labels
-        step = Step(number, term, self._measure(before, mistakes))
-        self.steps.append(step)
-        after = None
-        if self._can_follow(step):
-            after = before.after(mistakes, step.error, term.step, term.doubt)
-            self.floored |= after.floored
-            step.totals = self.totals = self._totals(step, before, after)
-            self.last = after if after.noise <= LARGEST_NOISE else None
-            if self._oracle is not None:
-                self._oracle.reweight(mistakes.tolist(), term.step)
-        if self.record.stumps is not None or term.weights is not None:
-            step.mistakes, step.before, step.after = mistakes, before, self.last
+        is_forgiving = tolerance.lenient or tolerance.floor or tolerance.clamp
+        found = twin.deviation
+        if found is None or (twin.harmless and is_forgiving):
+            found = holds(Quantity.MODEL, True, "", "")
+        name = twin.variation.name
+        yield replace(found, variation=name, varied_round=found.round, round=None, point=None)
 
-    def _measure(self, position: Position, mistakes: np.ndarray) -> Error:
+    def _recorded_move(self, prefix: Prefix) -> Iterator[Move]:
+        if prefix.length == len(self.terms):
+            return
+        term, rule = self.terms[prefix.length], self.record.rule(prefix.length)
+        if (weights := prefix.weights) is None:
+            yield Move(rule, term.step, None)
+            return
+        losses = prefix.losses(rule)
+        offer = Offer(rule, losses, self._measure(weights, losses))
+        followed = offer if self._can_follow(offer.error, term.step) else None
+        yield Move(rule, term.step, followed, term.doubt, notes=offer)
+
+    def _measure(self, weights: Weights, losses: np.ndarray) -> WeightedError:
         if self._oracle is None:
-            return position.measure(mistakes)
-        if position.floored:
+            return weights.measure(losses)
+        if weights.floored:
             self._oracle.raise_to(self.tolerance.floor)
-        log_wrong, log_right, log_odds = self._oracle.measure(mistakes.tolist())
-        return position.error(mistakes, math.exp(log_wrong), math.exp(log_right), log_odds, True)
+        log_wrong, log_right, log_odds = self._oracle.measure(losses.tolist())
+        wrong, right = math.exp(log_wrong), math.exp(log_right)
+        return weights.bounded(losses, wrong, right, log_odds, precise=True)
 
-    def _can_follow(self, step: Step) -> bool:
-        if step.taken == 0 and step.error.regime is not Regime.ZERO:
-            return step.error.regime is not Regime.TINY
-        if (
-            self.tolerance.lenient
-            and step.error.regime is Regime.TINY
-            and step.taken > 2 * step.error.step
-        ):
+    def _can_follow(self, error: WeightedError, step: float) -> bool:
+        if step == 0 and error.regime is not Regime.ZERO:
+            return error.regime is not Regime.TINY
+        if self.tolerance.lenient and error.regime is Regime.TINY and step > 2 * error.step:
             # It took the rule for a perfect one, which is right for an ε within the slack.
             return False
-        in_range = 2 * abs(step.taken) < -log(self.tolerance.tiny)
-        return in_range and step.error.regime not in (Regime.ZERO, Regime.ONE)
+        return self.first.can_hold(step) and error.regime not in (Regime.ZERO, Regime.ONE)
 
-    def _totals(self, step: Step, before: Position, after: Position) -> Totals:
-        error, totals = step.error, self.totals
-        inflation = after.log_loss - before.log_loss - error.log_normaliser(step.taken)
-        margins = self.record.labels * self.scores[: self.record.rows]
+    def _complete_round(self, previous: Prefix) -> None:
+        before, after, offer = previous.weights, self._end.reached, self._end.notes
+        if before is None:
+            return
+        round = Round(self._end.length, self.terms[previous.length], offer.error)
+        self.rounds.append(round)
+        if after is not None:
+            self.floored |= after.floored
+            round.totals = self.totals = self._totals(round, before, after)
+        if after is not None and self._oracle is not None:
+            # The oracle's step is half the logarithm of what the mistakes gain.
+            gain = self.record.algorithm.log_gain(round.taken)
+            self._oracle.reweight(offer.losses.tolist(), gain / 2)
+        if self.record.stumps is not None or round.term.weights is not None:
+            round.losses, round.before, round.after = offer.losses, before, self._end.weights
+
+    def _totals(self, round: Round, before: Weights, after: Weights) -> Totals:
+        error, totals, margins = round.error, self.totals, self._end.margins
+        inflation = after.log_loss - before.log_loss - error.log_normaliser(round.taken)
         if self.separated_in is None and margins.min() > self.score_bound:
-            self.separated_in = step.number
-        if step.number in (5, 50, len(self.terms)):
-            self.kept_margins[step.number] = margins
+            self.separated_in = round.number
+        if round.number in (5, 50, len(self.terms)):
+            self.kept_margins[round.number] = margins
         # |d ln Z/dα| ≤ 1, so an error in a step moves ln L by no more than itself.
-        is_computed = step.follows_formula or error.regime is Regime.HALF
-        step_bound = step.bound if is_computed else before.noise
-        return replace(
-            totals,
-            log_product=totals.log_product + error.log_normaliser(step.expected) + inflation,
+        is_computed = round.follows_formula or error.regime is Regime.CHANCE
+        step_bound = round.bound if is_computed else before.noise
+        return Totals(
+            log_product=totals.log_product + error.log_normaliser(round.expected) + inflation,
             bound=totals.bound + step_bound + after.replay_noise,
             log_loss=after.log_loss,
             log_largest_term=after.log_loss + float(after.logs.max()),
             log_inflation=totals.log_inflation + inflation,
-            squared_edges=totals.squared_edges + (error.edge**2 if step.follows_formula else 0),
+            squared_edges=totals.squared_edges + (error.edge**2 if round.follows_formula else 0),
             training_error=float(np.dot(self.record.initial_weights, margins <= 0)),
         )

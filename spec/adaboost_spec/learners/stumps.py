@@ -5,7 +5,7 @@ from typing import get_args
 
 import numpy as np
 
-from adaboost_spec.core.positions import Position
+from adaboost_spec.core.weights import Weights
 from adaboost_spec.formats.cases import Case
 from adaboost_spec.formats.conventions import Conventions, Criterion
 from adaboost_spec.learners.criteria import criterion_range
@@ -73,9 +73,17 @@ class Stumps:
         signs = np.where(self.left, 1.0, -1.0)
         return np.vstack([signs, -signs])
 
-    def best(self, position: Position) -> np.ndarray:
+    def least_error(self, weights: Weights) -> tuple[np.ndarray, float]:
+        """The outputs of a least-error stump that splits, and by how much it beats the next."""
+        errors = _errors((self._members @ weights.shares).reshape(-1, 2, 2))[1:, :2].ravel()
+        best, second = np.argsort(errors)[:2]
+        split, labelling = divmod(int(best), 2)
+        outputs = np.where(self.left[1 + split], *_LABELLINGS[labelling])
+        return outputs, float(errors[second] - errors[best])
+
+    def best(self, weights: Weights) -> np.ndarray:
         """The outputs of each stump that could be best, given the noise in the weights."""
-        masses = self._masses(position)
+        masses = self._masses(weights)
         stated = self.conventions.criterion
         criteria = get_args(Criterion) if stated is None or stated == "other" else [stated]
         allowed = np.logical_or.reduce(
@@ -100,10 +108,10 @@ class Stumps:
         classes = np.stack([self.case.labels < 0, self.case.labels > 0])
         return np.asarray(sides[:, :, None, :] & classes, float).reshape(-1, self.case.rows)
 
-    def _masses(self, position: Position) -> np.ndarray:
-        masses = (self._members @ position.weights).reshape(-1, 2, 2)
-        lost = 0 if position.lost is None else position.lost.sum()
-        noise = position.noise * masses + (position.absolute_noise + lost)
+    def _masses(self, weights: Weights) -> np.ndarray:
+        masses = (self._members @ weights.shares).reshape(-1, 2, 2)
+        lost = 0 if weights.lost is None else weights.lost.sum()
+        noise = weights.noise * masses + (weights.absolute_noise + lost)
         return np.array([np.maximum(masses - noise, 0), masses + noise])
 
     def _has_full_leaves(self) -> bool:
@@ -129,9 +137,14 @@ class Stumps:
         return bool((self.every()[:, : self.case.rows] == self.case.labels).all(axis=1).any())
 
 
+def _errors(masses: np.ndarray) -> np.ndarray:
+    """The error of each split and labelling, from the mass of each split, side and class."""
+    return np.asarray(masses[..., 0, _WRONG_CLASS[:, 0]] + masses[..., 1, _WRONG_CLASS[:, 1]])
+
+
 def _allowed(criterion: Criterion, masses: np.ndarray, is_split: np.ndarray) -> np.ndarray:
     """For each split and labelling, whether a learner with this criterion could return it."""
-    least, greatest = masses[:, :, 0, _WRONG_CLASS[:, 0]] + masses[:, :, 1, _WRONG_CLASS[:, 1]]
+    least, greatest = _errors(masses)
     # Not every learner has constant rules, so only the true splits set the mark to beat.
     if not is_split.any():
         return np.ones_like(least, dtype=bool)

@@ -7,8 +7,6 @@ weights have short significands too, since a library may take them only as float
 import numpy as np
 from msgspec.structs import replace
 
-from adaboost_spec.algorithms.discrete.cases.simulation import close_calls, first_position
-from adaboost_spec.core.errors import Regime
 from adaboost_spec.formats.cases import Case, with_rows
 
 # An origin and a spacing for a feature's values.
@@ -73,46 +71,6 @@ def noisy_columns(random: np.random.Generator, rows: int, columns: int) -> np.nd
     leanings = random.uniform(0.55, 0.75, columns)
     signs = np.resize([-1, 1], columns)
     return np.where(random.random((rows, columns)) < leanings, signs, -signs)
-
-
-def sensitive(seed: int, columns: int, rounds: int, template: Case | None = None) -> Case:
-    """Mirrored data with no near tie, and probes so close that a small error in α flips a label.
-
-    A `template` lends its learning rate, and says whether there are to be sample weights.
-    """
-    random = np.random.default_rng(seed)
-    rate = 1.0 if template is None else template.learning_rate
-    weighted = template is not None and template.sample_weights is not None
-    attempts = []
-    for _ in range(40):
-        rows = 2 * columns + 6
-        agreements = np.repeat(noisy_columns(random, rows, columns), random.integers(1, 4, rows), 0)
-        weights = random.integers(1, 20, len(agreements)) / 4 if weighted else None
-        case = replace(mirrored(agreements, rounds, weights), learning_rate=rate)
-        least_gap, totals = _greedy_run(case)
-        attempts.append((least_gap, totals, case))
-        if least_gap > 3e-4:
-            break
-    _, totals, case = max(attempts, key=lambda attempt: attempt[0])
-    return replace(case, probes=close_calls(totals, random))
-
-
-def _greedy_run(case: Case) -> tuple[float, np.ndarray]:
-    """The least lead that the best column ever has, and each column's total coefficient."""
-    position = first_position(case)
-    agreements = case.features * case.labels[:, None]
-    totals, least_gap = np.zeros(agreements.shape[1]), 1.0
-    for _ in range(case.rounds):
-        edges = np.abs(position.weights @ agreements) / 2
-        second, best = np.argsort(edges)[-2:]
-        mistakes = agreements[:, best] < 0
-        error = position.measure(mistakes)
-        if error.regime not in (Regime.ORDINARY, Regime.ABOVE_HALF):
-            return 0.0, totals
-        least_gap = min(least_gap, float(edges[best] - edges[second]))
-        totals[best] += error.step
-        position = position.after(mistakes, error, error.step)
-    return least_gap, totals
 
 
 def halved(seed: int, rows: int, columns: int, rounds: int, positive_share: float = 0.35) -> Case:

@@ -7,7 +7,8 @@ from dataclasses import replace
 import msgspec
 import numpy as np
 
-from adaboost_spec.algorithms.discrete.scales import precisions_of, scales_of
+from adaboost_spec.algorithms.discrete.conventions.scales import precisions_of, scales_of
+from adaboost_spec.algorithms.discrete.rulebook import RULEBOOK
 from adaboost_spec.core.tolerances import tolerance_of
 from adaboost_spec.formats.cases import normalised
 from adaboost_spec.formats.conventions import Conventions
@@ -32,7 +33,7 @@ def run_audit(
     strict: bool,
     conventions: Conventions,
     required: list[str],
-    entries: list[known.Entry],
+    known_failures: known.KnownFailures,
 ) -> Report:
     started = time.monotonic()
     trained, hashes = load()
@@ -41,12 +42,12 @@ def run_audit(
     # The one guard that needs no declaring is a floor at machine epsilon.
     floor = Conventions(weight_floor=2 * tolerance_of(record.conventions).unit)
     with_floor = record.conventions.over(floor)
-    judgement = judge(lambda _: [record], with_floor, slack=0.0)
+    judgement = judge(RULEBOOK, lambda _: [record], with_floor, slack=0.0)
     assert judgement.replay is not None
     tally = Tally(notes=_notes(trained, judgement.replay, judgement.status))
     tally.add(judgement)
     run_hash = _hash_of_run(trained, judgement.replay)
-    findings, problems = known.in_audit(_findings(judgement), entries, run_hash)
+    findings, problems = known.in_audit(_findings(judgement), known_failures.failures, run_hash)
     return make_report(
         tally,
         findings,
@@ -76,6 +77,7 @@ def _record(trained: Trained, declared: Conventions, conventions: Conventions) -
     rows = len(trained.labels)
     shown = np.arange(rows) if trained.shown_rows is None else trained.shown_rows
     return Record(
+        RULEBOOK.algorithm,
         trained.labels,
         normalised(trained.sample_weights, rows),
         conventions.learning_rate or 1.0,
@@ -116,9 +118,9 @@ def _notes(trained: Trained, replay: Replay, status: str) -> list[str]:
             f"{len(trained.shown_rows):,} of the {len(trained.labels):,} rows, "
             "and its rules on all."
         )
-    if status != "fail" and len(replay.steps) < len(replay.terms):
+    if status != "fail" and len(replay.rounds) < len(replay.terms):
         notes.append(
-            f"The steps after round {len(replay.steps)} were not checked: that round meets a "
+            f"The steps after round {len(replay.rounds)} were not checked: that round meets a "
             "boundary, or leaves weights that the precision cannot hold."
         )
     if status != "fail" and replay.stopped_early and not replay.had_cause:

@@ -10,9 +10,10 @@ import msgspec
 import numpy as np
 
 import adaboost_reference
-from adaboost_spec.algorithms.discrete.cases.scripts import Move, scripted
+from adaboost_spec.algorithms.discrete.cases.scripts import Plan, scripted
+from adaboost_spec.algorithms.discrete.cases.steering import sensitive
 from adaboost_spec.formats.cases import CLASSES, Coding
-from adaboost_spec.strategies.datasets import mirrored, on_values, sensitive
+from adaboost_spec.strategies.datasets import mirrored, on_values
 from adaboost_verify.adapter import never_ran, unrecognised
 from adaboost_verify.autodetect import discovery
 from adaboost_verify.autodetect.arrangements import Arrangement
@@ -35,7 +36,7 @@ from adaboost_verify.errors import CannotRun, NeverRan
 # Code that has misread its input gets about half of the training rows right.
 UNDERSTOOD = 0.65
 
-_BOUNDARIES: tuple[Move, ...] = ("perfect", "bad", "again")
+_BOUNDARIES: tuple[Plan, ...] = ("perfect", "bad", "again")
 _FEW_ROWS = np.repeat([[1, 1, -1], [1, -1, 1], [-1, 1, 1]], [4, 3, 2], axis=0)
 
 
@@ -190,14 +191,14 @@ class Explorer:
             return replace(usage, follows_scripts=follows, resamples=log.weights is None)
         return usage
 
-    def _trips_our_learner(self, usage: Usage, move: Move) -> bool:
+    def _trips_our_learner(self, usage: Usage, move: Plan) -> bool:
         try:
             self._scripted_fit(usage, ["good", move, "good"])
         except FAILURES as error:
             return is_our_doing(error)
         return False
 
-    def _scripted_fit(self, usage: Usage, moves: list[Move]) -> Fit:
+    def _scripted_fit(self, usage: Usage, moves: list[Plan]) -> Fit:
         case = scripted(0, 12, moves)
         fit = self._bench.fit(usage.recipe, case)
         model = usage.predictor.model_of(fit)

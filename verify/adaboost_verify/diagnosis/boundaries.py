@@ -7,7 +7,7 @@ import numpy as np
 from adaboost_spec.core.errors import NO_EDGE, Regime
 from adaboost_spec.formats.runs import Crashed, Run
 from adaboost_spec.judge.replay import Replay
-from adaboost_spec.judge.steps import Step
+from adaboost_spec.judge.rounds import Round
 from adaboost_verify.diagnosis.evidence import Evidence, failing_step
 from adaboost_verify.report import Cause
 
@@ -41,11 +41,11 @@ def boundary_cause(evidence: Evidence) -> Cause | None:
 
 
 def _fails_when_ordinary(replay: Replay | None, failing_round: float) -> bool:
-    if replay is None or not 0 < failing_round <= min(len(replay.steps), 20):
+    if replay is None or not 0 < failing_round <= min(len(replay.rounds), 20):
         return False
     return all(
         step.error.regime is Regime.ORDINARY and step.error.value > 1e-3
-        for step in replay.steps[: int(failing_round)]
+        for step in replay.rounds[: int(failing_round)]
     )
 
 
@@ -85,7 +85,7 @@ def _all_crash_in_round_one(evidence: Evidence) -> bool:
     return bool(counts) and min(counts) > 0
 
 
-def perfect_rule_cause(replay: Replay, step: Step | None) -> Cause | None:
+def perfect_rule_cause(replay: Replay, step: Round | None) -> Cause | None:
     if step is None:
         return Cause("zero.dropped", f"It stops at a rule with ε = 0 before storing it. {_OUTVOTE}")
     if not step.term.observed:
@@ -94,9 +94,9 @@ def perfect_rule_cause(replay: Replay, step: Step | None) -> Cause | None:
         return Cause("zero.dropped", f"A rule with ε = 0 gets no vote. {_OUTVOTE}")
     if not math.isfinite(step.taken):
         return _UNGUARDED if step.number < len(replay.terms) else None
-    earlier = sum(abs(each.taken) for each in replay.steps[:-1])
+    earlier = sum(abs(each.taken) for each in replay.rounds[:-1])
     if 0 < step.taken <= earlier:
-        vote = step.taken * replay.scale
+        vote = step.taken * replay.record.coefficient_scale
         return Cause(
             "zero.outvoted",
             f"A rule with ε = 0 gets a vote of {vote:.6g}, and the earlier rules outvote it. "
@@ -105,7 +105,7 @@ def perfect_rule_cause(replay: Replay, step: Step | None) -> Cause | None:
     return None
 
 
-def _no_edge_cause(replay: Replay, step: Step) -> Cause | None:
+def _no_edge_cause(replay: Replay, step: Round) -> Cause | None:
     new, regime = step.term.next_weights, step.error.regime
     if step.taken == 0 and new is not None and np.ptp(new[new > 0]) < 1e-12:
         return Cause(
@@ -123,7 +123,7 @@ def _no_edge_cause(replay: Replay, step: Step) -> Cause | None:
             "one.vote",
             "A rule that is always wrong gets a positive vote: is it taken for a perfect one?",
         )
-    if regime is Regime.HALF:
+    if regime is Regime.CHANCE:
         return Cause("half.vote", "A rule with ε = ½ is given a vote. Its step is 0.")
     if math.isclose(step.taken, -step.error.step, rel_tol=1e-4):
         return Cause(
@@ -142,7 +142,7 @@ def _has_a_rule_with_an_edge(replay: Replay) -> bool:
     return any(replay.first.measure(rule != record.labels).regime not in NO_EDGE for rule in rules)
 
 
-def _tiny_error_cause(replay: Replay, step: Step) -> Cause | None:
+def _tiny_error_cause(replay: Replay, step: Round) -> Cause | None:
     if 0 < step.error.value < 1e-5 and step.number == len(replay.terms) and replay.stopped_early:
         return Cause(
             "zero.tolerance",
@@ -151,9 +151,9 @@ def _tiny_error_cause(replay: Replay, step: Step) -> Cause | None:
     return None
 
 
-def _range_cause(replay: Replay, step: Step) -> Cause | None:
+def _range_cause(replay: Replay, step: Round) -> Cause | None:
     """Each form of the update multiplies the total by Z·e^(kα), where k is −1, 0 or 1."""
-    earlier = replay.steps[: step.number]
+    earlier = replay.rounds[: step.number]
     log_loss = sum(each.error.log_normaliser(each.error.step) for each in earlier)
     total_vote = sum(each.error.step for each in earlier)
     limit = -math.log(replay.tolerance.tiny)

@@ -8,16 +8,17 @@ from functools import cached_property
 import numpy as np
 from msgspec.structs import replace
 
-from adaboost_spec.algorithms.discrete.cases.abilities import Abilities
+from adaboost_spec.algorithms.discrete.cases.steering import sensitive
 from adaboost_spec.core.comparisons import Comparison
 from adaboost_spec.core.errors import exp
 from adaboost_spec.core.tolerances import tolerance_of
 from adaboost_spec.formats.cases import Case
 from adaboost_spec.judge.judging import Judgement
 from adaboost_spec.judge.replay import Replay
-from adaboost_spec.judge.steps import Step
+from adaboost_spec.judge.rounds import Round
 from adaboost_spec.strategies import datasets
-from adaboost_verify.engine.runner import Result
+from adaboost_spec.strategies.abilities import Abilities
+from adaboost_verify.result import Result
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Evidence:
 
     @property
     def clause(self) -> str:
-        return self.failure.judgement.violations[0].clause
+        return self.failure.judgement.violations[0].clause.id
 
     @property
     def comparison(self) -> Comparison:
@@ -65,7 +66,7 @@ class Evidence:
         templates += [replace(plain, learning_rate=rate) for rate in abilities.other_rates]
         if abilities.capabilities.sample_weights:
             templates.append(replace(plain, sample_weights=np.ones(2)))
-        cases = [datasets.sensitive(seed, 9, 7, each) for seed, each in enumerate(templates)]
+        cases = [sensitive(seed, 9, 7, each) for seed, each in enumerate(templates)]
         results = (self.run(abilities.fitted(case)) for case in cases)
         return [each for each in results if each and each.judgement.status in self._statuses]
 
@@ -81,16 +82,16 @@ class Evidence:
 
 
 def lead_clause(judgement: Judgement) -> str | None:
-    return judgement.violations[0].clause if judgement.violations else None
+    return judgement.violations[0].clause.id if judgement.violations else None
 
 
-def failing_step(judgement: Judgement) -> Step | None:
+def failing_step(judgement: Judgement) -> Round | None:
     number, replay = judgement.failing_round, judgement.replay
-    if replay is None or not math.isfinite(number) or not 0 < number <= len(replay.steps):
+    if replay is None or not math.isfinite(number) or not 0 < number <= len(replay.rounds):
         return None
-    return replay.steps[int(number) - 1]
+    return replay.rounds[int(number) - 1]
 
 
-def implied_error(step: Step, learning_rate: float) -> float:
+def implied_error(step: Round, learning_rate: float) -> float:
     """The error that would call for the step taken."""
     return 1 / (1 + exp(2 * step.taken / learning_rate))

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from adaboost_spec.core.errors import Regime, exp
-from adaboost_spec.judge.steps import Step
+from adaboost_spec.judge.rounds import Round
 from adaboost_verify.diagnosis.evidence import failing_step, implied_error
 from adaboost_verify.diagnosis.simulation import Suspect
 from adaboost_verify.diagnosis.suspects import adjusted, digits_of, scaled_step, scaled_update
-from adaboost_verify.engine.runner import Result
+from adaboost_verify.result import Result
 
 PLACES = range(1, 9)
 
@@ -48,7 +48,7 @@ def _rounding() -> Iterator[Suspect]:
     return (suspect for places in PLACES for suspect in to(places))
 
 
-def _of_step(step: Step, rate: float) -> Iterator[Suspect]:
+def _of_step(step: Round, rate: float) -> Iterator[Suspect]:
     factor, size = step.taken / step.error.step, step.taken / rate
     offset = size - step.error.log_odds / 2
     padding = _tidy(step.error.complement * exp(-2 * size) - step.error.value)
@@ -103,8 +103,8 @@ def _of_error(error: float, implied: float) -> Iterator[Suspect]:
     )
 
 
-def _of_update(step: Step) -> Iterator[Suspect]:
-    old, new, mistakes = step.term.weights, step.term.next_weights, step.mistakes
+def _of_update(step: Round) -> Iterator[Suspect]:
+    old, new, mistakes = step.term.weights, step.term.next_weights, step.losses
     if old is None or new is None or mistakes is None or step.after is None:
         return
     gains = new[mistakes].sum() / old[mistakes].sum(), new[~mistakes].sum() / old[~mistakes].sum()
@@ -119,7 +119,7 @@ def _of_update(step: Step) -> Iterator[Suspect]:
             f"The exponent of the update is limited to ±{used:.3g}.",
             update=lambda state: state.tilted(np.clip(state.step, -used, used)),
         )
-    yield from _of_limits(new, step.after.weights)
+    yield from _of_limits(new, step.after.shares)
 
 
 def _of_limits(seen: np.ndarray, right: np.ndarray) -> Iterator[Suspect]:

@@ -8,11 +8,11 @@ from adaboost_verify.report import Cause
 def input_cause(evidence: Evidence) -> Cause | None:
     outcome, variation = evidence.failure.outcome, evidence.failure.trial.variation or ""
     changed = outcome.changed_inputs if isinstance(outcome, Run) else None
-    if changed and evidence.comparison.what.endswith("the caller's data"):
+    if changed and evidence.comparison.what == "inputs":
         return Cause("inputs.written", f"It changes {' and '.join(changed)} in place. Copy first.")
     # A varied run is only blamed if the plain one is right, which is what these rest on.
     if any(
-        each.judgement.status == "fail" and _is_ordinary(each.judgement.violations[0].clause)
+        each.judgement.status == "fail" and _is_ordinary(each.judgement.violations[0].clause.id)
         for each in evidence.results
     ):
         return None
@@ -28,7 +28,7 @@ def _is_ordinary(clause: str) -> bool:
 
 
 def _refit_cause(evidence: Evidence) -> Cause:
-    has_more = evidence.comparison.what.endswith("the number of rounds")
+    has_more = evidence.comparison.what == "round-count"
     kept = (
         "the rules of the first are still there" if has_more else "something of the first is kept"
     )

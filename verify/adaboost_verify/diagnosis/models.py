@@ -1,16 +1,17 @@
 """Finished models, and loose comparisons with their outputs."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, get_args
 
 import numpy as np
 
-from adaboost_spec.algorithms.discrete.outputs import score_factor
+from adaboost_spec.algorithms.discrete.vote import score_factor
 from adaboost_spec.formats.conventions import ScoreScale
 from adaboost_spec.formats.runs import Run
 from adaboost_spec.judge.replay import Replay
-from adaboost_verify.engine.runner import Result
+from adaboost_verify.result import Result
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,12 @@ def models_of(results: list[Result]) -> list[Model]:
 
 def _is_finite(replay: Replay) -> bool:
     is_shown = all(term.observed for term in replay.terms)
-    return bool(replay.terms) and is_shown and replay.outputs.known and replay.last is not None
+    return (
+        bool(replay.terms)
+        and is_shown
+        and math.isfinite(replay.total_vote + replay.score_bound)
+        and replay.last is not None
+    )
 
 
 def _model(replay: Replay) -> Model:

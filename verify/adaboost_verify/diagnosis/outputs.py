@@ -148,7 +148,7 @@ def _normaliser_cause(evidence: Evidence) -> Cause | None:
     steps = [
         (step.term.reported_normaliser, step, step.totals)
         for replay in evidence.replays
-        for step in replay.formula_steps
+        for step in replay.formula_rounds
         if step.term.reported_normaliser is not None and step.totals is not None
     ]
     forms: dict[str, Callable[..., float]] = {

@@ -12,8 +12,8 @@ from adaboost_verify.diagnosis.evidence import Evidence, lead_clause
 from adaboost_verify.diagnosis.fitted import fitted_suspects
 from adaboost_verify.diagnosis.simulation import INNOCENT, Gap, Simulation, Suspect
 from adaboost_verify.diagnosis.suspects import SUSPECTS
-from adaboost_verify.engine.runner import Result
 from adaboost_verify.report import Cause
+from adaboost_verify.result import Result
 
 # A run is followed this far, and past its first wrong step.
 ROUNDS = 60
@@ -119,5 +119,5 @@ class _Lineup:
 def _least_weight(failure: Result) -> float:
     replay, end = failure.judgement.replay, failure.judgement.failing_round
     assert replay is not None
-    positions = [step.after or step.before for step in replay.steps if step.number <= end]
+    positions = [step.after or step.before for step in replay.rounds if step.number <= end]
     return math.exp(min(each.least_log for each in [replay.first, *positions] if each is not None))

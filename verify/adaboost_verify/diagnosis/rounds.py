@@ -98,20 +98,20 @@ def _test_cause(counted: list[Replay], stopped: list[Replay]) -> Cause | None:
 
 
 def _taken(replay: Replay) -> Iterator[_Offer]:
-    for index, step in enumerate(replay.steps[:ROUNDS]):
+    for index, step in enumerate(replay.rounds[:ROUNDS]):
         if step.error.regime is Regime.ORDINARY:
             yield _offer(replay, index, replay.record.rule(index), step.error.value, step.taken)
 
 
 def _refused(replay: Replay) -> list[_Offer]:
     return [
-        _offer(replay, len(replay.steps), rule, error.value, error.step)
+        _offer(replay, len(replay.rounds), rule, error.value, error.step)
         for rule, error in zip(replay.upcoming_rules, replay.upcoming, strict=True)
     ]
 
 
 def _offer(replay: Replay, index: int, rule: np.ndarray, error: float, step: float) -> _Offer:
-    record, earlier = replay.record, replay.steps[:index]
+    record, earlier = replay.record, replay.rounds[:index]
     agreements = [record.labels * record.rule(each)[: record.rows] for each in range(index)]
     agreement = record.labels * rule[: record.rows]
     margins = np.zeros(record.rows)

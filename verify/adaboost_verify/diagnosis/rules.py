@@ -5,11 +5,11 @@ from collections import Counter
 
 import numpy as np
 
+from adaboost_spec.core.quantities import Quantity
 from adaboost_spec.formats.runs import Run
-from adaboost_spec.judge.shapes import RULE_OUTPUT
 from adaboost_verify.diagnosis.evidence import Evidence, failing_step, implied_error
-from adaboost_verify.engine.runner import Result
 from adaboost_verify.report import Cause
+from adaboost_verify.result import Result
 
 _DIFFERS = "The coefficient is that of the best stump, but the rule that is stored"
 _CAUSES = {
@@ -23,7 +23,7 @@ _CAUSES = {
 
 
 def stored_rule_cause(evidence: Evidence) -> Cause | None:
-    if evidence.comparison.what == RULE_OUTPUT:
+    if evidence.comparison.what == Quantity.RULE_OUTPUT:
         return _abstention(evidence)
     if not _differences(evidence.failure) and evidence.clause.startswith(("boundary", "update")):
         return None
@@ -34,7 +34,7 @@ def stored_rule_cause(evidence: Evidence) -> Cause | None:
     counts = Counter(kind for kinds in found for kind in kinds)
     kind = next(kind for kind in _CAUSES if counts[kind] == len(found))
     is_ever_right = any(
-        replay.formula_steps and not result.judgement.violations
+        replay.formula_rounds and not result.judgement.violations
         for result in evidence.results
         if (replay := result.judgement.replay)
     )
@@ -56,7 +56,7 @@ def _differences(result: Result) -> set[str] | None:
     """How the stored rule differs from a best stump that earns its step, if that is known."""
     replay, case = result.judgement.replay, result.trial.case
     stumps = replay.record.stumps if replay else None
-    if replay is None or stumps is None or not stumps.predictable or not replay.steps:
+    if replay is None or stumps is None or not stumps.predictable or not replay.rounds:
         return None
     record, predictions = replay.record, replay.run.predictions
     step = failing_step(result.judgement)
@@ -66,7 +66,7 @@ def _differences(result: Result) -> set[str] | None:
         if np.ptp(predictions[: case.rows]) < 2:
             # One label everywhere could as well come from the vote.
             return None
-        step, stored = replay.steps[0], [predictions[: case.rows]]
+        step, stored = replay.rounds[0], [predictions[: case.rows]]
     else:
         return None
     if step.before is None or not step.term.observed or not 0 < step.taken < 5:

@@ -7,7 +7,7 @@ import numpy as np
 from adaboost_spec.core.errors import Regime
 from adaboost_spec.judge.judging import Judgement
 from adaboost_spec.judge.replay import Replay
-from adaboost_spec.judge.steps import Step
+from adaboost_spec.judge.rounds import Round
 from adaboost_verify.diagnosis.boundaries import perfect_rule_cause
 from adaboost_verify.diagnosis.evidence import failing_step
 from adaboost_verify.report import Cause
@@ -17,9 +17,9 @@ def trained_cause(judgement: Judgement) -> Cause | None:
     replay, step = judgement.replay, failing_step(judgement)
     if replay is None:
         return None
-    if judgement.violations[0].clause == "boundary.zero":
+    if judgement.violations[0].clause.id == "boundary.zero":
         return perfect_rule_cause(replay, step)
-    if step is None or not judgement.violations[0].clause.startswith(("step", "boundary")):
+    if step is None or not judgement.violations[0].clause.id.startswith(("step", "boundary")):
         return None
     if _is_written_short(replay, step):
         return Cause(
@@ -38,18 +38,18 @@ def trained_cause(judgement: Judgement) -> Cause | None:
     return None
 
 
-def _is_written_short(replay: Replay, step: Step) -> bool:
-    coefficients = [term.step * replay.scale for term in replay.terms]
+def _is_written_short(replay: Replay, step: Round) -> bool:
+    coefficients = [term.step * replay.record.coefficient_scale for term in replay.terms]
     is_short = all(float(f"{each:.12g}") == each for each in coefficients)
     return is_short and math.isclose(step.taken, step.error.step, rel_tol=1e-3)
 
 
-def _has_right_error(step: Step) -> bool:
+def _has_right_error(step: Round) -> bool:
     reported = step.term.reported_error
     return reported is not None and abs(reported - step.error.value) <= step.error.bound
 
 
-def _coefficient_cause(replay: Replay, step: Step) -> Cause | None:
+def _coefficient_cause(replay: Replay, step: Round) -> Cause | None:
     """The model's own errors say whether the other coefficients are off as well."""
     errors = np.array([term.reported_error or np.nan for term in replay.terms])
     steps = np.array([term.step for term in replay.terms])

@@ -11,19 +11,20 @@ from itertools import zip_longest
 import msgspec
 import numpy as np
 
-from adaboost_spec.algorithms.discrete.cases.abilities import Abilities
-from adaboost_spec.algorithms.discrete.cases.directed import directed_trials, larger_trials
 from adaboost_spec.formats.conventions import Conventions
 from adaboost_spec.formats.trials import Trial
+from adaboost_spec.specification import Specification
+from adaboost_spec.strategies.abilities import Abilities
+from adaboost_verify.behaviour import Behaviour
 from adaboost_verify.curves import curves_of
 from adaboost_verify.engine.failures import Failures
-from adaboost_verify.engine.inference import infer
 from adaboost_verify.engine.options import EFFORTS, Options
 from adaboost_verify.engine.parallel import in_parallel
 from adaboost_verify.engine.refining import Refiner
-from adaboost_verify.engine.runner import Result, Runner
+from adaboost_verify.engine.runner import Runner
 from adaboost_verify.engine.theory import check_theory
 from adaboost_verify.report import Curves, Report
+from adaboost_verify.result import Result
 from adaboost_verify.tally import Tally, make_report
 from adaboost_verify.transport.session import GaveUp, Session, TooSlow
 from adaboost_verify.transport.targets import Target
@@ -46,7 +47,11 @@ class Batch:
 
 @np.errstate(all="ignore")
 def run_check(
-    session: Session, options: Options, progress: Progress, only: Trial | None = None
+    specification: Specification,
+    session: Session,
+    options: Options,
+    progress: Progress,
+    only: Trial | None = None,
 ) -> Report:
     """Check the session's target on every trial, or `only` on one."""
     started, effort = time.monotonic(), EFFORTS[options.effort]
@@ -56,18 +61,18 @@ def run_check(
     batch.tally.merge(theory)
     progress("Starting the target", 0, 1)
     declared = options.conventions.over(session.hello.conventions)
-    runner = Runner(session, declared)
+    runner = Runner(specification, session, declared)
     if only:
         runner.check_can_run(only)
     abilities = Abilities(session.hello.capabilities, declared)
     try:
         progress("Inferring conventions", 0, 1)
-        abilities = infer(runner.probe, abilities.capabilities, declared)
+        abilities = specification.infer(runner.probe, abilities.capabilities, declared)
         runner.conventions = abilities.conventions
         trials = [only] if only else _first_trials(runner, abilities, options)
     except GaveUp:
         trials = [Trial("probe", case) for case in runner.probes[::-1] if runner.has_crashed(case)]
-        trials.append(Trial("line", next(directed_trials(abilities)).case))
+        trials.append(Trial("line", next(iter(specification.directed_trials(abilities))).case))
     results = run_trials(runner, trials, batch, progress)
     if effort.shards and not only and batch.tally.complete:
         deadline = time.time() + options.limits.total_seconds - (time.monotonic() - started)
@@ -89,6 +94,7 @@ def run_check(
         declared=list(declared.stated()),
         inputs=_hashes(session),
         curves=batch.curves,
+        behaviour=_behaviour(results),
         seconds=time.monotonic() - started,
     )
 
@@ -115,13 +121,16 @@ def run_trials(
         if following is not None and not deaths[following.family]:
             runner.begin(following)
         results.append(runner.judge(trial, fits))
-        _record(results[-1], batch)
+        _record(runner.specification, results[-1], batch)
     return results
 
 
-def _record(result: Result, batch: Batch) -> None:
+def _record(specification: Specification, result: Result, batch: Batch) -> None:
     batch.tally.add(result.judgement)
-    batch.failures.add(result)
+    batch.failures.add(result, specification.rulebook.leaders)
+    if result.judgement.replay is not None and not result.judgement.violations:
+        for name, value, _ in specification.policies(result.judgement.replay):
+            batch.tally.policies[name].add(value)
     if batch.curves is None and result.trial.family == "noisy":
         batch.curves = curves_of(
             result.judgement, f"A generated case of {result.trial.case.rows} rows"
@@ -129,20 +138,23 @@ def _record(result: Result, batch: Batch) -> None:
 
 
 def _first_trials(runner: Runner, abilities: Abilities, options: Options) -> list[Trial]:
-    directed = list(directed_trials(abilities))
+    directed = list(runner.specification.directed_trials(abilities))
     probes = [Trial("probe", case) for case in runner.probes if runner.has_crashed(case)]
     return (
         probes
         + directed
-        + generated_trials(abilities, EFFORTS[options.effort].trials, options.seed)
+        + generated_trials(
+            runner.specification, abilities, EFFORTS[options.effort].trials, options.seed
+        )
     )
 
 
-def generated_trials(abilities: Abilities, count: int, seed: int) -> list[Trial]:
-    from adaboost_spec.algorithms.discrete.cases.generated import trials
+def generated_trials(
+    specification: Specification, abilities: Abilities, count: int, seed: int
+) -> list[Trial]:
     from adaboost_verify.engine.drawing import draw
 
-    return draw(trials(abilities), count, seed)
+    return draw(specification.generated_trials(abilities), count, seed)
 
 
 def _run_shards(
@@ -155,7 +167,9 @@ def _run_shards(
 ) -> None:
     """The shards are the same for any number of workers, and are merged in the same order."""
     count, target = EFFORTS[options.effort].shards, runner.session.target
-    shard = partial(_shard, target, runner.declared, abilities, options, deadline)
+    shard = partial(
+        _shard, runner.specification, target, runner.declared, abilities, options, deadline
+    )
     for done, result in enumerate(in_parallel(shard, range(count), options.workers), start=1):
         progress("Running more cases", done, count)
         batch.tally.merge(result.tally)
@@ -164,6 +178,7 @@ def _run_shards(
 
 @np.errstate(all="ignore")
 def _shard(
+    specification: Specification,
     target: Target,
     declared: Conventions,
     abilities: Abilities,
@@ -178,14 +193,23 @@ def _shard(
         return batch
     with Session(target, limits) as session:
         trials = generated_trials(
-            abilities, effort.shard_trials, options.seed * effort.shards + number + 1
+            specification, abilities, effort.shard_trials, options.seed * effort.shards + number + 1
         )
         if number == 0:
-            trials += larger_trials(abilities, rows=70_000, rounds=5_000)
-        runner = Runner(session, declared)
+            trials += specification.larger_trials(abilities)
+        runner = Runner(specification, session, declared)
         runner.conventions = abilities.conventions
         run_trials(runner, trials, batch, lambda *_: None)
     return batch
+
+
+def _behaviour(results: list[Result]) -> Behaviour | None:
+    if all(result.judgement.status != "fail" for result in results):
+        return None
+    behaviour = Behaviour()
+    for result in results:
+        behaviour.add(result.trial, result.outcome if result.judgement.status == "fail" else None)
+    return behaviour
 
 
 def _policies(tally: Tally) -> Conventions:

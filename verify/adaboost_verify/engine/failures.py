@@ -2,7 +2,7 @@
 
 import hashlib
 import shlex
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -10,32 +10,52 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from adaboost_spec.algorithms.discrete.requirements.direction import SPLIT
-from adaboost_spec.algorithms.discrete.requirements.model import ROUND_COUNT
-from adaboost_spec.clauses import CLAUSES, LEADERS
+from adaboost_spec.core.clause import Clause
+from adaboost_spec.core.quantities import Quantity
 from adaboost_verify import known
+from adaboost_verify.behaviour import Behaviour
+from adaboost_verify.engine.accepting import accepted_failures, first_change
 from adaboost_verify.engine.options import Options
 from adaboost_verify.engine.refining import Refiner, finding_from, is_degenerate
-from adaboost_verify.engine.runner import Result, Runner
+from adaboost_verify.engine.runner import Runner
 from adaboost_verify.engine.shrinking import size
 from adaboost_verify.errors import CannotRun
-from adaboost_verify.findings import LATER_ROUND, finding_of
-from adaboost_verify.report import Finding
+from adaboost_verify.findings import finding_of
+from adaboost_verify.keys import Circumstance
+from adaboost_verify.report import Cause, Finding
 from adaboost_verify.reports.files import write_whole
+from adaboost_verify.result import Result
 from adaboost_verify.stored import COUNTEREXAMPLE_VERSION, Counterexample, stored_text
 from adaboost_verify.tally import Tally
-from adaboost_verify.transport.session import GaveUp, TooSlow
 
 # Later kinds of failure mostly follow from the first few, so they keep the input that found them.
 MOST_REFINED = 4
 # These say less about a fault than a wrong number does.
-_VAGUE = (SPLIT, ROUND_COUNT, "the run")
+_VAGUE = (
+    Quantity.SPLIT,
+    Quantity.ROUND_COUNT,
+    Quantity.PROGRESS,
+    Quantity.STAGE_COUNT,
+    Quantity.STAGED_SCORE,
+    Quantity.STAGED_LABEL,
+)
+_CHANGED = Cause(
+    "known.changed",
+    "This looks like a known failure, but the run is not the one recorded with it, so something "
+    "else has changed. Mend that, or record it anew with --write-known-failures.",
+)
+_NOT_RECORDED = (
+    "The known-failures file does not record what follows each failure, so a change there would "
+    "not show. Write it again with --write-known-failures."
+)
 
 
 class _Failure(NamedTuple):
     finding: Finding
     # Degenerate data makes the smallest witness, but a misleading one for an ordinary fault.
     is_degenerate: bool
+    # Whether its clause names the wrong step itself, and not a consequence.
+    is_leader: bool
 
     @property
     def size(self) -> tuple[bool, int]:
@@ -46,13 +66,11 @@ class _Failure(NamedTuple):
     def rank(self) -> tuple[object, ...]:
         """A plain failure, early in a run, is the likeliest to be the cause of the rest."""
         finding = self.finding
-        special = len(set(finding.circumstances) - {LATER_ROUND})
+        special = len(set(finding.key.circumstances) - {Circumstance.LATER_ROUND})
         assert finding.witness is not None
         is_odd = finding.witness.variation is not None or not np.ptp(finding.witness.case.labels)
-        is_vague = (
-            finding.what in _VAGUE or "stage" in finding.what or finding.clause not in LEADERS
-        )
-        is_late = finding.round is None or LATER_ROUND in finding.circumstances
+        is_vague = finding.key.quantity in _VAGUE or not self.is_leader
+        is_late = finding.round is None or Circumstance.LATER_ROUND in finding.key.circumstances
         return finding.status == "warn", is_odd, self.is_degenerate, special, is_vague, is_late
 
 
@@ -62,14 +80,17 @@ class Failures:
 
     smallest: dict[tuple[object, ...], _Failure] = field(default_factory=dict)
 
-    def add(self, result: Result) -> None:
+    def add(self, result: Result, leaders: Sequence[Clause]) -> None:
         judgement = result.judgement
         if judgement.violations:
             case = result.trial.case
             is_constant = not (np.ptp(case.features, axis=0).any() and np.ptp(case.labels))
-            self._keep(_Failure(finding_from(result), is_constant or is_degenerate(judgement)))
+            is_leader = judgement.violations[0].clause in leaders
+            self._keep(
+                _Failure(finding_from(result), is_constant or is_degenerate(judgement), is_leader)
+            )
         if judgement.earlier is not None:
-            self._keep(_Failure(finding_of(judgement.earlier, result.trial), True))
+            self._keep(_Failure(finding_of(judgement.earlier, result.trial), True, True))
 
     def merge(self, other: "Failures") -> None:
         for failure in other.smallest.values():
@@ -77,7 +98,7 @@ class Failures:
 
     def _keep(self, failure: _Failure) -> None:
         finding = failure.finding
-        key = finding.clause, finding.what, finding.status, finding.circumstances
+        key = finding.clause, finding.key, finding.status
         kept = self.smallest.setdefault(key, failure)
         also = tuple(dict.fromkeys(kept.finding.also + finding.also))
         smaller = min(kept, failure, key=lambda each: each.size)
@@ -87,9 +108,9 @@ class Failures:
         self, refiner: Refiner, options: Options, tally: Tally
     ) -> tuple[list[Finding], list[str]]:
         """The findings, and the problems with the known failures."""
-        standing, accepted, problems = _known_failures(refiner.runner, options.known)
+        standing, accepted, problems = accepted_failures(refiner.runner, options.known.failures)
         new: list[Finding] = []
-        for finding, _ in sorted(self.smallest.values(), key=lambda each: each.rank):
+        for finding, *_ in sorted(self.smallest.values(), key=lambda each: each.rank):
             if _absorb(finding, accepted) or _absorb(finding, new):
                 continue
             # A fault in ordinary rounds spoils all else, so nothing after it is diagnosed.
@@ -97,8 +118,22 @@ class Failures:
             refined = refiner.refined(finding, is_apart) if len(new) < MOST_REFINED else finding
             if not _absorb(refined, new):
                 new.append(refined)
+        if standing and all(each.status == "warn" for each in new):
+            new += _changes(refiner, options.known.behaviour, tally)
         saved = [_saved(each, refiner.runner, options.folder, tally) for each in _led_by_cause(new)]
         return saved + list(map(known.accepted, accepted, standing)), problems
+
+
+def _changes(refiner: Refiner, recorded: Behaviour | None, tally: Tally) -> list[Finding]:
+    """A failure that would pass for a known one, but whose run is not the one recorded."""
+    failures = [each for each in refiner.results if each.judgement.status == "fail"]
+    if recorded is None:
+        tally.notes += [_NOT_RECORDED] * bool(failures)
+        return []
+    change = first_change(
+        refiner.runner, recorded, sorted(failures, key=lambda each: size(each.trial))
+    )
+    return [] if change is None else [replace(finding_from(change), cause=_CHANGED)]
 
 
 def _led_by_cause(findings: list[Finding]) -> list[Finding]:
@@ -117,40 +152,13 @@ def _absorb(finding: Finding, others: list[Finding]) -> bool:
     is_varied = finding.witness is not None and finding.witness.variation is not None
     for index, other in enumerate(others):
         # A varied run that fails as a plain one does says nothing about the variation.
-        plain = replace(finding, clause=other.clause, what=finding.what.partition(", ")[2])
+        plain = replace(finding, clause=other.clause, key=replace(finding.key, variation=""))
         if known.covers(other, finding) or (is_varied and known.covers(other, plain)):
             broken = dict.fromkeys((*other.also, finding.clause, *finding.also))
             also = tuple(name for name in broken if name != other.clause)
             others[index] = replace(other, also=also)
             return True
     return False
-
-
-def _known_failures(
-    runner: Runner, entries: list[known.Entry]
-) -> tuple[list[known.Entry], list[Finding], list[str]]:
-    """Run each entry's witness. An entry stands only while that still fails as it did."""
-    standing, accepted, problems = [], [], []
-    for entry in entries:
-        if entry.clause not in CLAUSES:
-            problems.append(known.stale(entry))
-            continue
-        if entry.witness is None:
-            problems.append(
-                f"The known failure of {entry.clause} has no witness. "
-                "Write the file with --write-known-failures."
-            )
-            continue
-        runner.check_can_run(entry.witness)
-        with suppress(GaveUp, TooSlow):
-            result = runner.run(entry.witness)
-            finding = finding_from(result) if result.judgement.violations else None
-            if finding is not None and known.is_same(entry, finding):
-                standing.append(entry)
-                accepted.append(finding)
-            else:
-                problems.append(known.stale(entry, has_changed=finding is not None))
-    return standing, accepted, problems
 
 
 def _saved(finding: Finding, runner: Runner, folder: Path | None, tally: Tally) -> Finding:

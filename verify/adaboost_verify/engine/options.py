@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from adaboost_spec.formats.conventions import Conventions
-from adaboost_verify.known import Entry
+from adaboost_verify.known import NONE, KnownFailures
 from adaboost_verify.transport.session import Limits
 
 EffortName = Literal["quick", "standard", "deep"]
@@ -39,7 +39,7 @@ class Options:
     # Declared by the user. They override those that the target declares.
     conventions: Conventions = field(default_factory=Conventions)
     required: list[str] = field(default_factory=list)
-    known: list[Entry] = field(default_factory=list)
+    known: KnownFailures = NONE
     limits: Limits = field(default_factory=Limits)
     workers: int | None = None
     # Where to save counterexamples, if anywhere.

@@ -5,18 +5,19 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from adaboost_spec.algorithms.discrete.cases.abilities import Abilities
 from adaboost_spec.core.errors import Regime
 from adaboost_spec.formats.arrays import encode
 from adaboost_spec.formats.cases import Case
 from adaboost_spec.formats.runs import Crashed
 from adaboost_spec.formats.trials import Trial
 from adaboost_spec.judge.judging import Judgement
+from adaboost_spec.strategies.abilities import Abilities
 from adaboost_verify.diagnosis import Evidence, diagnose
-from adaboost_verify.engine.runner import Result, Runner
+from adaboost_verify.engine.runner import Runner
 from adaboost_verify.engine.shrinking import shrink, size
 from adaboost_verify.findings import finding_of
 from adaboost_verify.report import Finding
+from adaboost_verify.result import Result
 from adaboost_verify.transport.session import GaveUp, TooSlow
 
 # Each death costs a restart, and perhaps a wait.
@@ -32,8 +33,8 @@ def is_degenerate(judgement: Judgement) -> bool:
     """Whether the run had met a boundary by the time that it failed."""
     replay = judgement.replay
     if replay is None:
-        return judgement.violations[0].clause.startswith("boundary.")
-    errors = [step.error for step in replay.steps if step.number <= judgement.failing_round]
+        return judgement.violations[0].clause.id.startswith("boundary.")
+    errors = [round.error for round in replay.rounds if round.number <= judgement.failing_round]
     errors += replay.upcoming if judgement.failing_round == len(replay.terms) + 1 else []
     return any(error.regime is not Regime.ORDINARY for error in errors)
 
@@ -51,7 +52,7 @@ class Refiner:
     def refined(self, finding: Finding, with_cause: bool) -> Finding:
         assert finding.witness is not None
         self._most_deaths = self.runner.session.deaths + MOST_DEATHS
-        first = None if "no answer" in finding.what else self._run(finding.witness)
+        first = None if finding.key.ending == "hang" else self._run(finding.witness)
         if first is None or not _fails_as(first, finding):
             return finding
         smallest = finding_from(self._shrunk(first, finding))
@@ -92,8 +93,5 @@ def _fails_as(result: Result, finding: Finding) -> bool:
     if not result.judgement.violations:
         return False
     again = finding_from(result)
-    return (again.clause, again.what, again.status) == (
-        finding.clause,
-        finding.what,
-        finding.status,
-    )
+    is_alike = (again.clause, again.key.kind) == (finding.clause, finding.key.kind)
+    return is_alike and again.status == finding.status

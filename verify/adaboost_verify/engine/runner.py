@@ -1,7 +1,7 @@
 """Running one trial, and judging it."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from adaboost_spec.core.variations import VARIATIONS
@@ -13,17 +13,10 @@ from adaboost_spec.formats.trials import Trial
 from adaboost_spec.judge.judging import Judgement
 from adaboost_spec.judge.outcomes import judge_outcome
 from adaboost_spec.judge.records import Twin
-from adaboost_spec.judge.shapes import malformed
+from adaboost_spec.specification import Specification
 from adaboost_verify.errors import CannotRun
+from adaboost_verify.result import Result
 from adaboost_verify.transport.session import GaveUp, Session, TooSlow
-
-
-@dataclass(frozen=True)
-class Result:
-    trial: Trial
-    judgement: Judgement
-    # Of the fit that decided the judgement: with a variation at fault, the varied one.
-    outcome: Outcome
 
 
 class Fits(NamedTuple):
@@ -36,7 +29,10 @@ class Fits(NamedTuple):
 class Runner:
     """Remembers some outcomes, so that probes and variations of one case share a fit."""
 
-    def __init__(self, session: Session, declared: Conventions) -> None:
+    def __init__(
+        self, specification: Specification, session: Session, declared: Conventions
+    ) -> None:
+        self.specification, self.rulebook = specification, specification.rulebook
         self.session = session
         self.declared = self.conventions = declared
         self.probes: list[Case] = []
@@ -50,7 +46,14 @@ class Runner:
         except TooSlow:
             return None
         self.probes.append(case)
-        return outcome if isinstance(outcome, Run) and malformed(case, outcome) is None else None
+        if isinstance(outcome, Run) and self.rulebook.malformed(case, outcome) is None:
+            return outcome
+        return None
+
+    def forget(self) -> None:
+        """Fit every case anew from here on."""
+        self._outcomes.clear()
+        self._last = None
 
     def has_crashed(self, probe: Case) -> bool:
         return isinstance(self._outcomes[encode(probe)], Crashed)
@@ -102,9 +105,9 @@ class Runner:
         if not is_repeat:
             return result
         # The case itself has been counted already.
-        variation = result.trial.variation
-        own = VARIATIONS[variation].clause if variation else None
-        held = {name: ratio for name, ratio in result.judgement.held.items() if name == own}
+        held = {
+            each: ratio for each, ratio in result.judgement.held.items() if each not in plain.held
+        }
         return replace(result, judgement=replace(result.judgement, held=held))
 
     def _judge_variation(self, trial: Trial, fits: Fits, plain: Judgement) -> Result | None:
@@ -112,11 +115,11 @@ class Runner:
             return None
         varied = self._judge(*fits.varied)
         deviation = varied.violations[0].comparison if varied.violations else None
-        if deviation is None and "training.error-bound" not in varied.held:
+        if deviation is None and all(each.id != "training.error-bound" for each in varied.held):
             # Nothing of substance was decided about it.
             return None
-        twin = Twin(trial.variation, deviation, harmless=varied.status == "warn")
+        twin = Twin(VARIATIONS[trial.variation], deviation, harmless=varied.status == "warn")
         return Result(trial, self._judge(trial.case, fits.plain, twin), fits.varied[1])
 
     def _judge(self, case: Case, outcome: Outcome, twin: Twin | None = None) -> Judgement:
-        return judge_outcome(case, outcome, self.conventions, self.declared, twin)
+        return judge_outcome(self.rulebook, case, outcome, self.conventions, self.declared, twin)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from adaboost_spec.formats.arrays import encode
 from adaboost_spec.formats.cases import Case, with_rows, with_script
 from adaboost_spec.formats.trials import Trial
-from adaboost_verify.engine.runner import Result
+from adaboost_verify.result import Result
 
 # Runs a trial, and gives its result if it fails in the same way.
 Retry = Callable[[Trial], Result | None]

@@ -6,7 +6,8 @@ import numpy as np
 
 import adaboost_reference
 from adaboost_spec.clauses import CLAUSES
-from adaboost_spec.judge.judging import Judgement, Violation
+from adaboost_spec.judge.judging import Judgement
+from adaboost_spec.judge.rulebook import Violation
 from adaboost_verify.findings import finding_of
 from adaboost_verify.report import Finding
 from adaboost_verify.tally import Tally
@@ -29,9 +30,7 @@ def check_theory(count: int, seed: int) -> tuple[Tally, list[Finding]]:
             )
             if worst is None:
                 continue
-            judgement = Judgement(
-                {fact.id: worst.ratio}, [Violation(fact.id, worst)] * worst.violated
-            )
+            judgement = Judgement({fact: worst.ratio}, [Violation(fact, worst)] * worst.violated)
             tally.add(judgement)
             if worst.violated:
                 note = (

@@ -35,8 +35,8 @@ class Outputs:
         _check_formats(paths, is_table)
         _check_paths(paths, [path for path in inputs if path is not None], accepted)
         # Reading it also refuses to replace a file of some other kind.
-        replaced = known.read(rewritten) if rewritten and _has_content(rewritten) else []
-        return Outputs(paths, is_table, known.read(accepted) + replaced)
+        replaced = known.read(rewritten).failures if rewritten and _has_content(rewritten) else []
+        return Outputs(paths, is_table, known.read(accepted).failures + replaced)
 
     def write(self, reports: list[Report]) -> None:
         for name, path in self.paths.items():

@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adaboost_spec.formats.cases import Case
+from adaboost_spec.formats.cases import LONG_RUN, Case
 
 # Even a naive search, at 100 µs a step, gets through this much within the default time.
 SMALL_WORK = 50_000
-LONG_RUN = 100
 # A fit that takes this many times as long as the others suggest is not merely slow.
 HANG_FACTOR = 10
 

@@ -11,18 +11,20 @@ def policies(replay: Replay) -> Iterator[tuple[str, str, int]]:
     asked, count = replay.record.rounds_asked, len(replay.terms)
     if asked is None:
         return
-    for step in replay.steps:
-        follows = "continue" if step.number < count else "stop"
-        if step.error.regime is Regime.ABOVE_HALF and step.taken < 0:
-            yield "above_half", "negative", step.number
-        elif step.error.regime is Regime.ABOVE_HALF and step.number < count:
-            yield "above_half", "zero", step.number
-        elif step.error.regime is Regime.ZERO and step.number < asked and step.term.observed:
-            yield "at_zero", follows, step.number
-        elif step.number == 1 < asked and step.term.stored and _is_half(replay, step.error.value):
+    for round in replay.rounds:
+        follows = "continue" if round.number < count else "stop"
+        if round.error.regime is Regime.WORSE and round.taken < 0:
+            yield "above_half", "negative", round.number
+        elif round.error.regime is Regime.WORSE and round.number < count:
+            yield "above_half", "zero", round.number
+        elif round.error.regime is Regime.ZERO and round.number < asked and round.term.observed:
+            yield "at_zero", follows, round.number
+        elif (
+            round.number == 1 < asked and round.term.stored and _is_half(replay, round.error.value)
+        ):
             yield "at_half", follows, 1
     if count + 1 < asked and replay.upcoming and _called_no_further(replay):
-        if all(error.regime is Regime.ABOVE_HALF for error in replay.upcoming):
+        if all(error.regime is Regime.WORSE for error in replay.upcoming):
             yield "above_half", "stop", count + 1
         if count == 0 and all(_is_half(replay, error.value) for error in replay.upcoming):
             yield "at_half", "stop", 1

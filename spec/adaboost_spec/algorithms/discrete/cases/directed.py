@@ -5,13 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 from msgspec.structs import replace
 
-from adaboost_spec.algorithms.discrete.cases.abilities import Abilities
-from adaboost_spec.algorithms.discrete.cases.scripts import Move, forgetting, scripted
+from adaboost_spec.algorithms.discrete.cases.scripts import Plan, forgetting, scripted
+from adaboost_spec.algorithms.discrete.cases.steering import sensitive
 from adaboost_spec.core.variations import VARIATIONS
 from adaboost_spec.formats.cases import Case, with_rows
 from adaboost_spec.formats.trials import Trial
 from adaboost_spec.learners.stumps import OBVIOUS_SIDE
 from adaboost_spec.strategies import datasets
+from adaboost_spec.strategies.abilities import Abilities
 
 LONG_ROUNDS = 1100
 MANY_ROWS = 5000
@@ -44,9 +45,9 @@ def guard_cases(abilities: Abilities) -> list[Case]:
     return [abilities.fitted(case) for case in cases]
 
 
-def larger_trials(abilities: Abilities, rows: int, rounds: int) -> Iterator[Trial]:
-    yield Trial("many rows", abilities.fitted(_many_rows(rows)))
-    yield Trial("many rounds", abilities.fitted(datasets.cycle(3, rounds)))
+def larger_trials(abilities: Abilities) -> Iterator[Trial]:
+    yield Trial("many rows", abilities.fitted(_many_rows(70_000)))
+    yield Trial("many rounds", abilities.fitted(datasets.cycle(3, 5_000)))
 
 
 def _ordinary(abilities: Abilities) -> Named:
@@ -58,19 +59,19 @@ def _ordinary(abilities: Abilities) -> Named:
     yield "one rule", datasets.line("+++--+-", 1)
     for pattern in ("-+++-+++", "+++-+++-", "+---+---", "---+---+"):
         yield "best split at an end", datasets.line(pattern, 1)
-    yield "mirrored", datasets.on_values(datasets.sensitive(1, 4, 5, at_rate), 0.25, 0.75)
+    yield "mirrored", datasets.on_values(sensitive(1, 4, 5, at_rate), 0.25, 0.75)
     yield "noisy", datasets.table(1, 24, 3, 5, 8)
     yield "noisy", datasets.table(2, 40, 2, 24, 6, positive_share=0.3)
     yield "unequal classes", datasets.halved(1, 30, 5, 6)
     yield "mixed labels", datasets.mixed_points([5, 2, 3, 4], 10)
     yield "wide", datasets.mirrored(_wide_agreements(), 3)
-    yield "close calls", datasets.sensitive(7, 14, 16, at_rate)
+    yield "close calls", sensitive(7, 14, 16, at_rate)
     if not abilities.shows_coefficients:
         for seed in range(6):
-            yield "close calls", datasets.sensitive(seed, 14, 16 + 8 * seed, at_rate)
+            yield "close calls", sensitive(seed, 14, 16 + 8 * seed, at_rate)
             yield "unequal classes", datasets.halved(seed, 40, 8, 5 + seed, 0.25 + seed / 10)
             yield "noisy", datasets.table(seed, 30, 3, 6, 4 + seed)
-        yield "close calls", datasets.sensitive(6, 14, 130, at_rate)
+        yield "close calls", sensitive(6, 14, 130, at_rate)
 
 
 def _wide_agreements() -> np.ndarray:
@@ -96,7 +97,7 @@ def _with_options(abilities: Abilities) -> Named:
     for seed, template in enumerate(templates):
         yield "options", template
         if not abilities.shows_coefficients or abilities.conventions.thresholds != "all":
-            yield "options", datasets.sensitive(seed, 12, 16, template)
+            yield "options", sensitive(seed, 12, 16, template)
     for rate in abilities.other_rates[:1]:
         yield "separable", replace(datasets.line("--++", 2), learning_rate=rate)
 
@@ -126,7 +127,7 @@ def _steered(abilities: Abilities) -> Named:
     if not abilities.capabilities.scripted_rules:
         return
     rate = abilities.usual_rate
-    plans: list[tuple[int, list[Move]]] = [
+    scripts: list[tuple[int, list[Plan]]] = [
         (12, ["good"] * 10),
         (4, ["perfect", "perfect"]),
         (5, ["lightest", "perfect"]),
@@ -138,8 +139,8 @@ def _steered(abilities: Abilities) -> Named:
         (5, ["inverted", "good"]),
         (9, ["good", "inverted", "good"]),
     ]
-    for seed, (rows, moves) in enumerate(plans):
-        yield "scripted", scripted(seed, rows, moves, learning_rate=rate)
+    for seed, (rows, plans) in enumerate(scripts):
+        yield "scripted", scripted(seed, rows, plans, learning_rate=rate)
     for other_rate in abilities.other_rates[:2]:
         yield "scripted", scripted(0, 9, ["good", "good", "bad", "good"], None, other_rate)
         yield "scripted", scripted(0, 200, ["lightest", "perfect"], None, other_rate)
@@ -162,7 +163,7 @@ def _near_boundaries(abilities: Abilities) -> Named:
 def _varied(abilities: Abilities) -> Iterator[Trial]:
     template = replace(datasets.line("-+", 1), learning_rate=abilities.usual_rate)
     columns, rounds = (4, 3) if abilities.shows_coefficients else (8, 10)
-    base = datasets.sensitive(2, columns, rounds, template)
+    base = sensitive(2, columns, rounds, template)
     # Whichever class comes first here, the other comes first in `many_values`.
     base = with_rows(base, np.roll(np.arange(base.rows), -int(base.labels.argmax())))
     # The sum of these two values, and the negation of the larger, overflow a byte.
@@ -171,7 +172,7 @@ def _varied(abilities: Abilities) -> Iterator[Trial]:
     line = datasets.line("-+--++-+++", 3)
     many_values = abilities.fitted(datasets.dataset(np.arange(60, 124, 7), line.labels, 3))
     weighted = abilities.fitted(
-        datasets.sensitive(2, columns, rounds, replace(template, sample_weights=np.ones(2)))
+        sensitive(2, columns, rounds, replace(template, sample_weights=np.ones(2)))
     )
     bases = {
         "features as uint8": bytes_only,

@@ -6,12 +6,13 @@ import numpy as np
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from adaboost_spec.algorithms.discrete.cases.abilities import Abilities
-from adaboost_spec.algorithms.discrete.cases.scripts import Move, scripted
+from adaboost_spec.algorithms.discrete.cases.scripts import Plan, scripted
+from adaboost_spec.algorithms.discrete.cases.steering import sensitive
 from adaboost_spec.core.variations import DTYPES, VARIATIONS
 from adaboost_spec.formats.cases import Case
 from adaboost_spec.formats.trials import Trial
 from adaboost_spec.strategies import datasets
+from adaboost_spec.strategies.abilities import Abilities
 
 _seeds = st.integers(0, 2**31 - 1)
 _rounds = st.integers(1, 8)
@@ -56,9 +57,7 @@ def trials(draw: st.DrawFn, abilities: Abilities) -> Trial:
         case = draw(_scripts(abilities, rate))
     elif family == "close calls":
         template = replace(datasets.line("-+", 1), learning_rate=rate)
-        case = datasets.sensitive(
-            draw(_seeds), draw(st.integers(4, 12)), draw(st.integers(4, 16)), template
-        )
+        case = sensitive(draw(_seeds), draw(st.integers(4, 12)), draw(st.integers(4, 16)), template)
     else:
         case = replace(draw(FAMILIES[family]), learning_rate=rate)
         weights = draw(_weights(abilities, case.rows, extreme=rate <= 1 and case.rounds <= 8))
@@ -72,14 +71,14 @@ def trials(draw: st.DrawFn, abilities: Abilities) -> Trial:
 @st.composite
 def _scripts(draw: st.DrawFn, abilities: Abilities, rate: float) -> Case:
     rows = draw(st.integers(3, 24))
-    before: list[Move] = ["good"] * draw(st.integers(0, 6))
-    move = draw(st.sampled_from([move for move in get_args(Move) if move != "cycle"]))
+    before: list[Plan] = ["good"] * draw(st.integers(0, 6))
+    plan = draw(st.sampled_from([plan for plan in get_args(Plan) if plan != "cycle"]))
     # A learner that has found a perfect rule goes on finding it.
-    after: list[Move] = [move if move == "perfect" else "good"] * draw(st.integers(0, 2))
+    after: list[Plan] = [plan if plan == "perfect" else "good"] * draw(st.integers(0, 2))
     # No fixed cap outvotes every finite step, so a perfect rule does not meet extreme weights.
-    is_extreme = rate <= 1 and move in ("lightest", "only lightest")
+    is_extreme = rate <= 1 and plan in ("lightest", "only lightest")
     weights = draw(_weights(abilities, rows, extreme=is_extreme))
-    return scripted(draw(_seeds), rows, [*before, move, *after], weights, rate)
+    return scripted(draw(_seeds), rows, [*before, plan, *after], weights, rate)
 
 
 @st.composite

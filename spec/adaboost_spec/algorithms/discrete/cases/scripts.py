@@ -1,39 +1,48 @@
 """Cases with a scripted weak learner, which can force any error in any round."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 import numpy as np
 
-from adaboost_spec.algorithms.discrete.cases.simulation import close_calls, first_position
+from adaboost_spec.algorithms.discrete.cases.steering import close_calls, exact_run
 from adaboost_spec.core.errors import Regime
-from adaboost_spec.core.positions import Position
+from adaboost_spec.core.loop import Move, Prefix
+from adaboost_spec.core.weights import Weights
 from adaboost_spec.formats.cases import Case, with_script
 
 # What a round's rule is to be. "lightest" is wrong on the lightest row alone, "only lightest" is
 # right on it alone, and "again" repeats the rule before, whose error the update has made ½.
-Move = Literal[
+Plan = Literal[
     "good", "bad", "perfect", "inverted", "half", "again", "lightest", "only lightest", "cycle"
 ]
 
 
 def scripted(
-    seed: int, rows: int, moves: list[Move], weights: object = None, learning_rate: float = 1.0
+    seed: int, rows: int, plans: list[Plan], weights: object = None, learning_rate: float = 1.0
 ) -> Case:
     random = np.random.default_rng(seed)
     labels = random.permutation(np.resize([1.0, -1.0, -1.0], rows))
     sample_weights = None if weights is None else np.array(weights, dtype=float)
     empty = np.empty((0, 1))
-    case = Case(empty, labels, len(moves), empty, sample_weights, learning_rate)
-    position = first_position(case)
-    script: list[np.ndarray] = []
-    steps = np.zeros(len(moves))
-    for index, move in enumerate(moves):
-        mistakes = script[-1] if move == "again" and script else _mistakes(move, position, random)
-        script.append(mistakes)
-        error = position.measure(mistakes)
-        if error.regime in (Regime.ORDINARY, Regime.TINY) and error.step < 350:
-            steps[index] = error.step
-            position = position.after(mistakes, error, error.step)
+    case = Case(empty, labels, len(plans), empty, sample_weights, learning_rate)
+
+    def planned(prefix: Prefix) -> Iterator[Move]:
+        if prefix.length == len(plans):
+            return
+        assert prefix.reached is not None
+        plan = plans[prefix.length]
+        is_repeat = plan == "again" and prefix.length > 0
+        mistakes = prefix.notes[0] if is_repeat else _mistakes(plan, prefix.reached, random)
+        offer = prefix.offer(np.where(mistakes, -labels, labels))
+        # A rule at a boundary is passed over, so that the later ones are still steered.
+        is_taken = offer.error.regime in (Regime.ORDINARY, Regime.TINY) and offer.error.step < 350
+        step = offer.error.step if is_taken else 0.0
+        yield Move(offer.rule, step, offer, notes=(mistakes, step))
+
+    script, steps = map(
+        np.array, zip(*(each.notes for each in exact_run(case, planned)), strict=True)
+    )
     outputs = np.hstack([np.where(script, -labels, labels), _probes(steps, random)])
     return with_script(case, outputs)
 
@@ -44,20 +53,20 @@ def forgetting(rounds: int, recalls: list[int], learning_rate: float = 1.0) -> C
     Each round halves the sixth row's weight. It also multiplies the total of unnormalised weights
     by about 2, ¼ or 1/30, depending on the form of the update, so all leave float64 by round 1100.
     """
-    moves: list[Move] = [
+    plans: list[Plan] = [
         "lightest" if number in recalls else "cycle" for number in range(1, rounds + 1)
     ]
-    return scripted(0, 6, moves, learning_rate=learning_rate)
+    return scripted(0, 6, plans, learning_rate=learning_rate)
 
 
-def _mistakes(move: Move, position: Position, random: np.random.Generator) -> np.ndarray:
-    rows = np.arange(len(position.logs))
-    lightest = rows == np.where(position.counted, position.logs, np.inf).argmin()
-    match move:
+def _mistakes(plan: Plan, weights: Weights, random: np.random.Generator) -> np.ndarray:
+    rows = np.arange(len(weights.logs))
+    lightest = rows == np.where(weights.counted, weights.logs, np.inf).argmin()
+    match plan:
         case "perfect":
-            return ~position.counted
+            return ~weights.counted
         case "inverted":
-            return position.counted
+            return weights.counted
         case "half":
             return np.asarray(rows % 2 == 0)
         case "lightest":
@@ -65,19 +74,19 @@ def _mistakes(move: Move, position: Position, random: np.random.Generator) -> np
         case "only lightest":
             return np.asarray(~lightest)
         case "cycle":
-            return np.asarray(rows == position.logs[:-1].argmin())
+            return np.asarray(rows == weights.logs[:-1].argmin())
         case "bad":
-            return ~_with_an_edge(position, random)
+            return ~_with_an_edge(weights, random)
         case _:
-            return _with_an_edge(position, random)
+            return _with_an_edge(weights, random)
 
 
-def _with_an_edge(position: Position, random: np.random.Generator) -> np.ndarray:
+def _with_an_edge(weights: Weights, random: np.random.Generator) -> np.ndarray:
     """Mistakes that weigh under 0.45, and more than nothing where the weights allow it."""
-    order = random.permutation(len(position.logs))
-    order = order[position.weights[order] < 0.45]
-    count = np.searchsorted(np.cumsum(position.weights[order]), random.uniform(0.15, 0.45))
-    mistakes = np.zeros(len(position.logs), dtype=bool)
+    order = random.permutation(len(weights.logs))
+    order = order[weights.shares[order] < 0.45]
+    count = np.searchsorted(np.cumsum(weights.shares[order]), random.uniform(0.15, 0.45))
+    mistakes = np.zeros(len(weights.logs), dtype=bool)
     mistakes[order[: max(1, int(count))]] = True
     return mistakes
 

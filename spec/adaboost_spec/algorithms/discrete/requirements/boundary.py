@@ -6,16 +6,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from adaboost_spec.algorithms.discrete.policies import policies
+from adaboost_spec.algorithms.discrete.replay import DiscreteReplay
 from adaboost_spec.core.clause import clause
 from adaboost_spec.core.comparisons import Comparison, holds
-from adaboost_spec.core.errors import Regime
+from adaboost_spec.core.errors import SMALL_EDGE, Regime
+from adaboost_spec.core.quantities import Quantity
+from adaboost_spec.formats.cases import LONG_RUN
 from adaboost_spec.formats.conventions import LARGEST_GUARD
-from adaboost_spec.judge.replay import Replay
-from adaboost_spec.judge.steps import Step
-
-LONG_RUN = 100
-AFTER_PERFECT_RULE = "the training error after a perfect rule"
-AFTER_FIRST_PERFECT_RULE = "the training error after a perfect first rule"
+from adaboost_spec.judge.rounds import Round
 
 
 @clause(
@@ -29,12 +27,16 @@ AFTER_FIRST_PERFECT_RULE = "the training error after a perfect first rule"
         leaves no error. A stand-in for the limit has to outvote all the earlier rules.""",
     observes="the predictions of a stump learner or a scripted one, or the rules",
 )
-def zero(replay: Replay) -> Iterator[Comparison]:
+def zero(replay: DiscreteReplay) -> Iterator[Comparison]:
     for number in _rounds_at(replay, Regime.ZERO):
         error = replay.outputs.training_error
         # A lenient reading puts up with a cap that fails only rows of next to no weight.
         is_right = error <= replay.tolerance.slack
-        what = AFTER_FIRST_PERFECT_RULE if number == 1 else AFTER_PERFECT_RULE
+        what = (
+            Quantity.ERROR_AFTER_FIRST_PERFECT_RULE
+            if number == 1
+            else Quantity.ERROR_AFTER_PERFECT_RULE
+        )
         yield holds(what, is_right, error, 0.0).at(number)
         yield _no_nan(replay, number)
     yield from _declared_policy(replay, "at_zero")
@@ -48,11 +50,11 @@ def zero(replay: Replay) -> Iterator[Comparison]:
     proof="Z = cosh α, which is least at 0, and there every multiplier is 1.",
     observes="the predictions of a stump learner or a scripted one, or the rules",
 )
-def half(replay: Replay) -> Iterator[Comparison]:
-    for step in replay.observed_steps:
-        if step.error.regime is Regime.HALF:
-            yield replay.coefficient_is(step, step.expected, step.bound)
-    for number in _rounds_at(replay, Regime.HALF)[:1]:
+def half(replay: DiscreteReplay) -> Iterator[Comparison]:
+    for round in replay.observed_rounds:
+        if round.error.regime is Regime.CHANCE:
+            yield replay.coefficient_is(round, round.expected, round.bound)
+    for number in _rounds_at(replay, Regime.CHANCE)[:1]:
         yield _no_nan(replay, number)
     yield from _declared_policy(replay, "at_half")
 
@@ -67,8 +69,8 @@ def half(replay: Replay) -> Iterator[Comparison]:
         rule turns ε into 1−ε, which is the negative step under another name.""",
     observes="a weak learner that can be replaced by a scripted one",
 )
-def above_half(replay: Replay) -> Iterator[Comparison]:
-    yield from _no_positive_vote(replay, Regime.ABOVE_HALF)
+def above_half(replay: DiscreteReplay) -> Iterator[Comparison]:
+    yield from _no_positive_vote(replay, Regime.WORSE)
     yield from _declared_policy(replay, "above_half")
 
 
@@ -81,7 +83,7 @@ def above_half(replay: Replay) -> Iterator[Comparison]:
     proof="e^α rises with α, and falls to 0 only as α goes to −∞.",
     observes="a weak learner that can be replaced by a scripted one",
 )
-def one(replay: Replay) -> Iterator[Comparison]:
+def one(replay: DiscreteReplay) -> Iterator[Comparison]:
     yield from _no_positive_vote(replay, Regime.ONE)
 
 
@@ -95,23 +97,20 @@ def one(replay: Replay) -> Iterator[Comparison]:
         is, and that moves α* by only n·u/2. Near ½, α* is about 2γ, and the loss falls by 2γ².""",
     observes="the coefficients, with sample weights, a scripted learner or a long run",
 )
-def near(replay: Replay) -> Iterator[Comparison]:
-    for step in replay.steps:
-        if _is_tiny(step) and not _is_forgotten(replay, step):
-            yield from _keeps_relative_accuracy(replay, step)
-        elif step.term.observed and step.follows_formula and abs(step.error.edge) < SMALL_EDGE:
-            yield replay.coefficient_is(step, step.expected, step.bound)
+def near(replay: DiscreteReplay) -> Iterator[Comparison]:
+    for round in replay.rounds:
+        if _is_tiny(round) and not _is_forgotten(replay, round):
+            yield from _keeps_relative_accuracy(replay, round)
+        elif round.term.observed and round.follows_formula and abs(round.error.edge) < SMALL_EDGE:
+            yield replay.coefficient_is(round, round.expected, round.bound)
     upcoming, number = replay.upcoming, len(replay.terms) + 1
     if replay.stopped_without_cause and all(error.edge < SMALL_EDGE for error in upcoming):
         wanted = f"a step for an edge of {upcoming[0].edge:.3g}"
-        yield holds("the run", False, "stopped", wanted).at(number)
+        yield holds(Quantity.PROGRESS, False, "stopped", wanted).at(number)
     is_dropped = upcoming and all(error.regime is Regime.TINY for error in upcoming)
     if is_dropped and math.isfinite(upcoming[0].relative_step_bound) and not replay.had_cause:
         wanted = f"a step for an error of {upcoming[0].value:.3g}"
-        yield holds("the run", False, "stopped", wanted).at(number)
-
-
-SMALL_EDGE = 1e-3
+        yield holds(Quantity.PROGRESS, False, "stopped", wanted).at(number)
 
 
 @clause(
@@ -124,82 +123,88 @@ SMALL_EDGE = 1e-3
         unnormalised forms leave the range of a float, and they do so in a few hundred rounds.""",
     observes="predictions",
 )
-def long_run(replay: Replay) -> Iterator[Comparison]:
+def long_run(replay: DiscreteReplay) -> Iterator[Comparison]:
     # How far from 1 an unnormalised weight may have come, as a logarithm.
     reach = 0.0
-    for step in replay.steps:
-        reach += 2 * abs(step.expected)
-        is_far = step.number > LONG_RUN and reach > -math.log(replay.tolerance.tiny) / 2
-        if _is_tiny(step) and _is_forgotten(replay, step):
-            yield from _keeps_relative_accuracy(replay, step)
-        elif is_far and step.term.observed and step.follows_formula:
-            yield replay.coefficient_is(step, step.expected, step.bound)
+    for round in replay.rounds:
+        reach += 2 * abs(round.expected)
+        is_far = round.number > LONG_RUN and reach > -math.log(replay.tolerance.tiny) / 2
+        if _is_tiny(round) and _is_forgotten(replay, round):
+            yield from _keeps_relative_accuracy(replay, round)
+        elif is_far and round.term.observed and round.follows_formula:
+            yield replay.coefficient_is(round, round.expected, round.bound)
     count = len(replay.terms)
     if count >= LONG_RUN and replay.stopped_without_cause:
-        yield holds("the run", False, "stopped", "more rounds").at(count + 1)
+        yield holds(Quantity.PROGRESS, False, "stopped", "more rounds").at(count + 1)
     coefficients = replay.run.coefficients
     if max(count, 0 if coefficients is None else len(coefficients)) > LONG_RUN:
         yield _no_nan(replay, None)
 
 
-def _rounds_at(replay: Replay, regime: Regime) -> list[int]:
+def _rounds_at(replay: DiscreteReplay, regime: Regime) -> list[int]:
     """The rounds whose rule is in this regime, with the one before which the run stopped."""
-    numbers = [step.number for step in replay.steps if step.error.regime is regime]
+    numbers = [round.number for round in replay.rounds if round.error.regime is regime]
     if replay.upcoming and all(error.regime is regime for error in replay.upcoming):
         # A run that had already stopped for another reason never saw that rule.
         numbers += [] if replay.had_cause else [len(replay.terms) + 1]
     return numbers
 
 
-def _no_positive_vote(replay: Replay, regime: Regime) -> Iterator[Comparison]:
-    for step in replay.observed_steps:
-        if step.error.regime is regime:
-            got = step.taken * replay.scale
-            yield holds("the coefficient", step.taken <= 0, got, "0 or less").at(step.number)
+def _no_positive_vote(replay: DiscreteReplay, regime: Regime) -> Iterator[Comparison]:
+    for round in replay.observed_rounds:
+        if round.error.regime is regime:
+            got = round.taken * replay.record.coefficient_scale
+            yield holds(Quantity.COEFFICIENT, round.taken <= 0, got, "0 or less").at(round.number)
     for number in _rounds_at(replay, regime)[:1]:
         yield _no_nan(replay, number)
 
 
-def _no_nan(replay: Replay, number: int | None) -> Comparison:
+def _no_nan(replay: DiscreteReplay, number: int | None) -> Comparison:
     """A NaN belongs to this boundary unless it first shows in some other round."""
     run = replay.run
     first = np.flatnonzero(np.isnan([] if run.coefficients is None else run.coefficients))
-    if len(first) and number is not None and number < first[0] + 1 <= len(replay.steps):
-        return holds("the model", True, "", "").at(number)
-    parts = {"coefficient": run.coefficients, "score": run.scores, "label": run.predictions,
-             "probability": run.probabilities}  # fmt: skip
-    spoiled = [name for name, part in parts.items() if part is not None and np.isnan(part).any()]
+    if len(first) and number is not None and number < first[0] + 1 <= len(replay.rounds):
+        return holds(Quantity.MODEL, True, "", "").at(number)
+    parts = {
+        Quantity.COEFFICIENT: run.coefficients,
+        Quantity.SCORE: run.scores,
+        Quantity.LABEL: run.predictions,
+        Quantity.PROBABILITY: run.probabilities,
+    }
+    spoiled = [what for what, part in parts.items() if part is not None and np.isnan(part).any()]
     is_sound = not spoiled or replay.out_of_range
-    return holds(f"a {spoiled[0] if spoiled else 'number'}", is_sound, math.nan, "a number").at(
-        number
-    )
+    return holds(next(iter(spoiled), Quantity.MODEL), is_sound, math.nan, "a number").at(number)
 
 
-def _is_tiny(step: Step) -> bool:
-    is_small = step.error.regime is Regime.TINY or 0 < step.error.value <= LARGEST_GUARD
-    return is_small and step.term.observed
+def _is_tiny(round: Round) -> bool:
+    is_small = round.error.regime is Regime.TINY or 0 < round.error.value <= LARGEST_GUARD
+    return is_small and round.term.observed
 
 
-def _is_forgotten(replay: Replay, step: Step) -> bool:
+def _is_forgotten(replay: DiscreteReplay, round: Round) -> bool:
     """Whether it was the run, and not the sample weights, that made the error so small."""
-    return step.number > 1 and replay.first.least_log > math.log(LARGEST_GUARD)
+    return round.number > 1 and replay.first.least_log > math.log(LARGEST_GUARD)
 
 
-def _keeps_relative_accuracy(replay: Replay, step: Step) -> Iterator[Comparison]:
+def _keeps_relative_accuracy(replay: DiscreteReplay, round: Round) -> Iterator[Comparison]:
     # Down to √u, a program that gets ε through the edge still keeps half of its digits.
-    is_resolved = step.error.value > replay.tolerance.invisible_edge
-    bound = step.bound if is_resolved else step.error.relative_step_bound + step.term.step_doubt
-    if math.isfinite(bound) and not (replay.out_of_range and step is replay.steps[-1]):
-        yield replay.coefficient_is(step, step.error.step, bound)
-    elif not step.taken >= 0:
-        yield holds("the coefficient", False, step.taken * replay.scale, "0 or more").at(
-            step.number
-        )
+    is_resolved = round.error.value > replay.tolerance.invisible_edge
+    bound = round.bound if is_resolved else round.error.relative_step_bound + round.term.step_doubt
+    if math.isfinite(bound) and not (replay.out_of_range and round is replay.rounds[-1]):
+        yield replay.coefficient_is(round, round.error.step, bound)
+    elif not round.taken >= 0:
+        yield holds(
+            Quantity.COEFFICIENT, False, round.taken * replay.record.coefficient_scale, "0 or more"
+        ).at(round.number)
 
 
-def _declared_policy(replay: Replay, name: str) -> Iterator[Comparison]:
+def _declared_policy(replay: DiscreteReplay, name: str) -> Iterator[Comparison]:
     declared = getattr(replay.record.declared, name)
     if declared is not None:
         for convention, shown, number in policies(replay):
             if convention == name:
-                yield holds(f"the policy {name}", shown == declared, shown, declared).at(number)
+                yield (
+                    holds(Quantity.POLICY, shown == declared, shown, declared)
+                    .qualified(name)
+                    .at(number)
+                )

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from adaboost_spec.algorithms.discrete.replay import DiscreteReplay
 from adaboost_spec.core.clause import clause
 from adaboost_spec.core.comparisons import Comparison, holds
 from adaboost_spec.core.errors import NO_EDGE
-from adaboost_spec.core.variations import same_model
-from adaboost_spec.judge.replay import Replay
-
-SPLIT = "the stump's split"
+from adaboost_spec.core.quantities import Quantity
+from adaboost_spec.core.variations import Relation
 
 
 @clause(
@@ -25,31 +24,31 @@ SPLIT = "the stump's split"
         n·u, and rules closer than that are tied.""",
     observes="the rules, the coefficients or the predictions of a stump learner",
 )
-def chosen(replay: Replay) -> Iterator[Comparison]:
+def chosen(replay: DiscreteReplay) -> Iterator[Comparison]:
     record, stumps = replay.record, replay.record.stumps
     if stumps is None or not stumps.predictable:
         return
-    for step in replay.steps:
-        if step.before is None or not (record.rules_observed or step.term.observed):
+    for round in replay.rounds:
+        if round.before is None or not (record.rules_observed or round.term.observed):
             continue
         # A negative step is a positive one along the negated rule.
-        rule = record.rule(step.number - 1)[: record.rows] * (-1 if step.taken < 0 else 1)
-        best = stumps.best(step.before)[:, : record.rows]
+        rule = record.rule(round.number - 1)[: record.rows] * (-1 if round.taken < 0 else 1)
+        best = stumps.best(round.before)[:, : record.rows]
         if (best == rule).all(axis=1).any():
-            yield holds("the rule", True, "", "").at(step.number)
+            yield holds(Quantity.RULE, True, "", "").at(round.number)
             continue
-        rule_error = step.before.measure(rule != record.labels).value
-        least = min(step.before.measure(other != record.labels).value for other in best)
+        rule_error = round.before.measure(rule != record.labels).value
+        least = min(round.before.measure(other != record.labels).value for other in best)
         if rule_error > least + 1e-6 * least:
             got, wanted = (
                 f"one with error {rule_error:.7g}",
                 f"a best stump, with error {least:.7g}",
             )
-            yield holds("the rule", False, got, wanted).at(step.number)
+            yield holds(Quantity.RULE, False, got, wanted).at(round.number)
         else:
             criterion = record.conventions.criterion or "any known criterion"
             wanted = f"the best split by {criterion}"
-            yield holds(SPLIT, False, "not a best one", wanted).at(step.number)
+            yield holds(Quantity.SPLIT, False, "not a best one", wanted).at(round.number)
 
 
 @clause(
@@ -61,20 +60,22 @@ def chosen(replay: Replay) -> Iterator[Comparison]:
         update.half-error: a learner that returns it again has not looked at the new weights.""",
     observes="the rules or the coefficients of a stump learner",
 )
-def progress(replay: Replay) -> Iterator[Comparison]:
+def progress(replay: DiscreteReplay) -> Iterator[Comparison]:
     record, stumps = replay.record, replay.record.stumps
     if stumps is None or not stumps.predictable or record.rounds_asked is None:
         return
-    for step in replay.steps:
-        stalled = step.error.regime in NO_EDGE and not step.follows_formula
-        if stalled and step.before is not None:
-            best = stumps.best(step.before)[:, : record.rows]
-            errors = [step.before.measure(rule != record.labels) for rule in best]
+    for round in replay.rounds:
+        stalled = round.error.regime in NO_EDGE and not round.follows_formula
+        if stalled and round.before is not None:
+            best = stumps.best(round.before)[:, : record.rows]
+            errors = [round.before.measure(rule != record.labels) for rule in best]
             stalled = all(error.regime not in NO_EDGE for error in errors)
-        yield holds("the run", not stalled, "stalled", "a rule with an edge").at(step.number)
+        yield holds(Quantity.PROGRESS, not stalled, "stalled", "a rule with an edge").at(
+            round.number
+        )
     if replay.stopped_without_cause:
         wanted = f"a further rule, with error {replay.upcoming[0].value:.6g}"
-        yield holds("the run", False, "stopped", wanted).at(len(replay.terms) + 1)
+        yield holds(Quantity.PROGRESS, False, "stopped", wanted).at(len(replay.terms) + 1)
 
 
 @clause(
@@ -87,16 +88,16 @@ def progress(replay: Replay) -> Iterator[Comparison]:
         how many rounds are to come.""",
     observes="predictions",
 )
-def stagewise(replay: Replay) -> Iterator[Comparison]:
+def stagewise(replay: DiscreteReplay) -> Iterator[Comparison]:
     for number, term in enumerate(replay.terms, start=1):
         if not term.faithful:
             wanted = "the rule that the learner returned"
-            yield holds("the stored rule", False, "another rule", wanted).at(number)
+            yield holds(Quantity.STORED_RULE, False, "another rule", wanted).at(number)
     yield from _stages(replay)
-    yield from same_model(replay, "direction.stagewise")
+    yield from replay.same_model(Relation.PREFIX)
 
 
-def _stages(replay: Replay) -> Iterator[Comparison]:
+def _stages(replay: DiscreteReplay) -> Iterator[Comparison]:
     record, run = replay.record, replay.run
     stored = [index for index, term in enumerate(replay.terms) if term.stored]
     if not replay.outputs.known or record.rounds_asked is None:
@@ -105,15 +106,17 @@ def _stages(replay: Replay) -> Iterator[Comparison]:
     for stages in (run.staged_scores, run.staged_predictions):
         # Some give a stage for each round asked for, and some none for a last rule with no vote.
         if stages is not None and len(stages) < voting:
-            yield holds("the number of stages", False, len(stages), voting)
+            yield holds(Quantity.STAGE_COUNT, False, len(stages), voting)
     scores, total_vote = np.zeros(len(record.shown)), 0.0
     for stage, index in enumerate(stored):
         scores = scores + replay.terms[index].step * record.rule(index)[record.shown]
         total_vote += abs(replay.terms[index].step)
-        what = f"after {stage + 1} of {len(stored)} rounds"
+        when = f"after {stage + 1} of {len(stored)} rounds"
         if run.staged_scores is not None and stage < len(run.staged_scores):
             own = run.staged_scores[stage]
-            yield replay.outputs.scores_are(f"the staged score {what}", own, scores, total_vote)
+            yield replay.outputs.scores_are(
+                Quantity.STAGED_SCORE, own, scores, total_vote
+            ).qualified(when)
         if run.staged_predictions is not None and stage < len(run.staged_predictions):
             own = run.staged_predictions[stage]
-            yield replay.outputs.labels_are(f"the staged label {what}", own, scores)
+            yield replay.outputs.labels_are(Quantity.STAGED_LABEL, own, scores).qualified(when)

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from adaboost_spec.algorithms.discrete.replay import DiscreteReplay
 from adaboost_spec.core.clause import clause
 from adaboost_spec.core.comparisons import Comparison, at_most, below_exponential
-from adaboost_spec.judge.replay import Replay
+from adaboost_spec.core.quantities import Quantity
 
 
 @clause(
@@ -17,11 +18,11 @@ from adaboost_spec.judge.replay import Replay
     proof="Each rule gives ±1, so |F| ≤ Σ|α| by the triangle inequality.",
     observes="scores",
 )
-def margin_range(replay: Replay) -> Iterator[Comparison]:
+def margin_range(replay: DiscreteReplay) -> Iterator[Comparison]:
     outputs, scores = replay.outputs, replay.run.scores
     if scores is not None and outputs.margins_observed:
         largest = float(np.abs(scores).max()) / outputs.factor / outputs.total_vote
-        yield at_most("the largest margin", largest, 1.0, 2 * outputs.bound / outputs.total_vote)
+        yield at_most(Quantity.LARGEST_MARGIN, largest, 1.0, 2 * outputs.bound / outputs.total_vote)
 
 
 @clause(
@@ -36,7 +37,7 @@ def margin_range(replay: Replay) -> Iterator[Comparison]:
         enough to test θ = 0 and each margin.""",
     observes="the coefficients or the scores, with rules that are shown or are stumps",
 )
-def margin_bound(replay: Replay) -> Iterator[Comparison]:
+def margin_bound(replay: DiscreteReplay) -> Iterator[Comparison]:
     outputs = replay.outputs
     if replay.last is not None and outputs.margins_observed:
         levels, _ = outputs.margin_distribution
@@ -55,23 +56,24 @@ def margin_bound(replay: Replay) -> Iterator[Comparison]:
         Σ t^2k·(1/(2k−1) − 1/k), whose first term is 0 and whose others are negative.""",
     observes="the coefficients or the scores, with rules that are shown or are stumps",
 )
-def geometric(replay: Replay) -> Iterator[Comparison]:
+def geometric(replay: DiscreteReplay) -> Iterator[Comparison]:
     edge = replay.least_edge
     if edge is None or replay.record.learning_rate != 1 or not replay.outputs.margins_observed:
         return
     levels, _ = replay.outputs.margin_distribution
     log_rate = ((1 - levels) * np.log1p(-2 * edge) + (1 + levels) * np.log1p(2 * edge)) / 2
-    log_limits = len(replay.steps) * log_rate + replay.totals.log_inflation
+    log_limits = len(replay.rounds) * log_rate + replay.totals.log_inflation
     yield from _mass_is_below(replay, np.where(levels <= edge, log_limits, 0))
 
 
-def _mass_is_below(replay: Replay, log_limits: np.ndarray) -> Iterator[Comparison]:
+def _mass_is_below(replay: DiscreteReplay, log_limits: np.ndarray) -> Iterator[Comparison]:
     """The level at which the mass comes closest to its limit. A limit of 1 or more says nothing."""
     levels, masses = replay.outputs.margin_distribution
     telling = np.flatnonzero(log_limits < 0)
     if len(telling):
         tightest = telling[np.argmax(np.log(masses[telling]) - log_limits[telling])]
-        what = f"the mass of margins up to {levels[tightest]:.6g}"
         # Errors in the steps move both ∏Z and A.
         log_bound = 2 * (replay.totals.bound + replay.outputs.bound)
-        yield below_exponential(what, float(masses[tightest]), log_limits[tightest], log_bound)
+        mass, log_limit = float(masses[tightest]), log_limits[tightest]
+        found = below_exponential(Quantity.MARGIN_MASS, mass, log_limit, log_bound)
+        yield found.qualified(f"up to {levels[tightest]:.6g}")

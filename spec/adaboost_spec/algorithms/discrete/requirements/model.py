@@ -4,17 +4,17 @@ from collections.abc import Iterator
 from typing import get_args
 
 import numpy as np
+from msgspec.structs import replace
 
-from adaboost_spec.algorithms.discrete.outputs import linked
+from adaboost_spec.algorithms.discrete.replay import DiscreteReplay
+from adaboost_spec.algorithms.discrete.vote import linked
 from adaboost_spec.core.clause import clause
 from adaboost_spec.core.comparisons import Comparison, all_equal, at_most, holds
 from adaboost_spec.core.errors import Regime
+from adaboost_spec.core.quantities import Quantity
 from adaboost_spec.core.tolerances import ROUNDINGS
-from adaboost_spec.core.variations import same_model
+from adaboost_spec.core.variations import Relation
 from adaboost_spec.formats.conventions import Link
-from adaboost_spec.judge.replay import Replay
-
-ROUND_COUNT = "the number of rounds"
 
 
 @clause(
@@ -25,13 +25,13 @@ ROUND_COUNT = "the number of rounds"
     proof="This is the function whose loss the rounds minimised. A positive scale keeps its sign.",
     observes="scores",
 )
-def score(replay: Replay) -> Iterator[Comparison]:
+def score(replay: DiscreteReplay) -> Iterator[Comparison]:
     own, outputs = replay.run.scores, replay.outputs
     if own is not None and outputs.known:
         replayed = outputs.replayed[replay.record.shown]
-        yield outputs.scores_are("the score", own, replayed, outputs.total_vote)
+        yield outputs.scores_are(Quantity.SCORE, own, replayed, outputs.total_vote)
     elif own is not None and np.isnan(own).any() and not replay.out_of_range:
-        yield holds("the score", False, np.nan, "a number")
+        yield holds(Quantity.SCORE, False, np.nan, "a number")
 
 
 @clause(
@@ -42,24 +42,24 @@ def score(replay: Replay) -> Iterator[Comparison]:
     proof="By population.bayes the sign of the score that is being estimated is the best guess.",
     observes="predictions, with scores or rules or a stump learner",
 )
-def prediction(replay: Replay) -> Iterator[Comparison]:
+def prediction(replay: DiscreteReplay) -> Iterator[Comparison]:
     labels, own_scores, outputs = replay.run.predictions, replay.run.scores, replay.outputs
     if labels is None or replay.out_of_range:
         return
     strays = labels[~np.isin(labels, (-1, 0, 1))]
     if len(strays):
-        yield holds("a label", False, float(strays[0]), "one of the two classes")
+        yield holds(Quantity.STRAY_LABEL, False, float(strays[0]), "one of the two classes")
     if outputs.known:
-        yield outputs.labels_are("the label", labels, outputs.replayed[replay.record.shown])
+        yield outputs.labels_are(Quantity.LABEL, labels, outputs.replayed[replay.record.shown])
     elif own_scores is not None:
         # A label taken from a probability cannot tell a tiny score from 0.
         clear = np.abs(own_scores) > replay.tolerance.invisible_edge
-        yield outputs.labels_are("the label", labels, np.where(clear, own_scores, 0), bound=0.0)
+        yield outputs.labels_are(Quantity.LABEL, labels, np.where(clear, own_scores, 0), bound=0.0)
     elif replay.record.terms is None and replay.record.initial_weights.all():
         # Whatever the rules were, the loss is at most 1, so some row is right or has a score of 0.
         rows = replay.record.rows
         is_inverted = (labels[:rows] == -replay.record.labels).all() and np.ptp(labels[:rows]) > 0
-        yield holds("every training label", not is_inverted, "wrong", "some to be right")
+        yield holds(Quantity.TRAINING_LABELS, not is_inverted, "wrong", "some to be right")
 
 
 @clause(
@@ -73,34 +73,38 @@ def prediction(replay: Replay) -> Iterator[Comparison]:
         they too rise with F and give ½ at F = 0.""",
     observes="probabilities",
 )
-def probability(replay: Replay) -> Iterator[Comparison]:
+def probability(replay: DiscreteReplay) -> Iterator[Comparison]:
     probabilities, labels = replay.run.probabilities, replay.run.predictions
     if probabilities is None or replay.out_of_range:
         return
     # An exponential, a sum and a quotient stand between a score and each probability.
     rounding = 3 * ROUNDINGS * replay.tolerance.output_unit
     sums, positive = probabilities.sum(axis=1), probabilities[:, 1]
-    yield all_equal("the sum of the probabilities", sums, np.ones(len(sums)), rounding)
-    yield all_equal("a probability", positive, np.clip(positive, 0, 1), rounding)
+    yield all_equal(Quantity.PROBABILITY_SUM, sums, np.ones(len(sums)), rounding)
+    yield all_equal(Quantity.PROBABILITY_RANGE, positive, np.clip(positive, 0, 1), rounding)
     bound = rounding
     outputs = replay.outputs
     if outputs.known and outputs.total_vote > 0:
         bound += outputs.bound * max(1.0, 2 / outputs.total_vote)
     if labels is not None:
-        yield _favours(outputs.labels_are("", labels, positive - 0.5, bound=bound), replay)
+        yield _favours(
+            outputs.labels_are(Quantity.LABEL, labels, positive - 0.5, bound=bound), replay
+        )
     if outputs.known:
         yield from _follows_link(replay, positive, bound)
 
 
-def _favours(labels: Comparison, replay: Replay) -> Comparison:
+def _favours(labels: Comparison, replay: DiscreteReplay) -> Comparison:
     """The same comparison, worded as one about the probability."""
     assert replay.run.probabilities is not None
     positive = replay.run.probabilities[replay.record.shown == labels.point, 1][0]
     wanted = f"{'more' if labels.got > 0 else 'less'} than 0.5, since the label is {labels.got:+g}"
-    return labels._replace(what="the probability of +1", got=float(positive), expected=wanted)
+    return replace(labels, what=Quantity.PROBABILITY_SIDE, got=float(positive), expected=wanted)
 
 
-def _follows_link(replay: Replay, positive: np.ndarray, bound: float) -> Iterator[Comparison]:
+def _follows_link(
+    replay: DiscreteReplay, positive: np.ndarray, bound: float
+) -> Iterator[Comparison]:
     record, outputs = replay.record, replay.outputs
     scores = outputs.replayed[record.shown]
     # The rises that a point must make over all the points whose score is clearly lower.
@@ -108,12 +112,12 @@ def _follows_link(replay: Replay, positive: np.ndarray, bound: float) -> Iterato
     lower_count = np.searchsorted(scores[order], scores[order] - 2 * outputs.bound)
     highest_below = np.append(0.0, np.maximum.accumulate(positive[order]))[lower_count]
     fall = float((highest_below - positive[order]).max())
-    yield at_most("the fall in probability as the score rises", fall, 0.0, bound)
+    yield at_most(Quantity.PROBABILITY_FALL, fall, 0.0, bound)
     if replay.tolerance.lenient and record.declared.probability is None:
         return
     links = [record.conventions.probability] if record.conventions.probability else get_args(Link)
     fits = [
-        all_equal("the probability", positive, linked(link, scores, outputs.total_vote), bound)
+        all_equal(Quantity.PROBABILITY, positive, linked(link, scores, outputs.total_vote), bound)
         for link in links
     ]
     closest = next((fit for fit in fits if not fit.violated), fits[0])
@@ -128,7 +132,7 @@ def _follows_link(replay: Replay, positive: np.ndarray, bound: float) -> Iterato
     proof="While 0 < ε < ½ the next step is finite and lowers the loss, so there is more to do.",
     observes="the coefficients or the rules",
 )
-def rounds(replay: Replay) -> Iterator[Comparison]:
+def rounds(replay: DiscreteReplay) -> Iterator[Comparison]:
     asked, run = replay.record.rounds_asked, replay.run
     if asked is None or (replay.record.terms is None and run.coefficients is None):
         return
@@ -137,14 +141,14 @@ def rounds(replay: Replay) -> Iterator[Comparison]:
         count = len(run.coefficients)
     if count > asked:
         # The surplus is the cause of whatever else is wrong, so it comes before round 1.
-        yield holds(ROUND_COUNT, False, count, f"at most {asked}").at(0)
+        yield holds(Quantity.ROUND_COUNT, False, count, f"at most {asked}").at(0)
     elif count == asked or replay.upcoming:
-        yield holds(ROUND_COUNT, not replay.stopped_without_cause, count, asked).at(
+        yield holds(Quantity.ROUND_COUNT, not replay.stopped_without_cause, count, asked).at(
             len(replay.terms) + 1
         )
-    for step in replay.steps:
-        if not step.term.stored and step.error.regime is Regime.ORDINARY:
-            yield holds("a rule with an edge", False, "skipped", "a step").at(step.number)
+    for round in replay.rounds:
+        if not round.term.stored and round.error.regime is Regime.ORDINARY:
+            yield holds(Quantity.SKIPPED_RULE, False, "skipped", "a step").at(round.number)
 
 
 @clause(
@@ -156,8 +160,8 @@ def rounds(replay: Replay) -> Iterator[Comparison]:
     proof="The labels enter only through the products yh, which negating both leaves as they were.",
     observes="predictions",
 )
-def labels(replay: Replay) -> Iterator[Comparison]:
-    yield from same_model(replay, "model.labels")
+def labels(replay: DiscreteReplay) -> Iterator[Comparison]:
+    yield from replay.same_model(Relation.LABELS)
 
 
 @clause(
@@ -170,8 +174,8 @@ def labels(replay: Replay) -> Iterator[Comparison]:
     proof="Every ε, and so every step, depends only on the normalised mass at each (x, y).",
     observes="predictions",
 )
-def invariance(replay: Replay) -> Iterator[Comparison]:
-    yield from same_model(replay, "model.invariance")
+def invariance(replay: DiscreteReplay) -> Iterator[Comparison]:
+    yield from replay.same_model(Relation.ROWS, Relation.SCALE)
 
 
 @clause(
@@ -182,8 +186,8 @@ def invariance(replay: Replay) -> Iterator[Comparison]:
     proof="A run starts from the empty score and the weights w₀, whatever came before.",
     observes="predictions of an object that can be fitted again",
 )
-def refit(replay: Replay) -> Iterator[Comparison]:
-    yield from same_model(replay, "model.refit")
+def refit(replay: DiscreteReplay) -> Iterator[Comparison]:
+    yield from replay.same_model(Relation.REFIT)
 
 
 @clause(
@@ -195,9 +199,9 @@ def refit(replay: Replay) -> Iterator[Comparison]:
     proof="The data are numbers: no clause mentions how they are stored, and no step alters them.",
     observes="whether the inputs were written to, or a choice of dtype",
 )
-def inputs(replay: Replay) -> Iterator[Comparison]:
+def inputs(replay: DiscreteReplay) -> Iterator[Comparison]:
     changed = replay.run.changed_inputs
     if changed is not None:
         got = f"written to ({', '.join(changed)})"
-        yield holds("the caller's data", not changed, got, "no change")
-    yield from same_model(replay, "model.inputs")
+        yield holds(Quantity.INPUTS, not changed, got, "no change")
+    yield from replay.same_model(Relation.DTYPE)

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from adaboost_spec.algorithms.discrete.replay import DiscreteReplay
 from adaboost_spec.core.clause import clause
 from adaboost_spec.core.comparisons import Comparison, at_most
 from adaboost_spec.core.errors import exp
-from adaboost_spec.judge.replay import Replay
+from adaboost_spec.core.quantities import Quantity
 
 # population.estimate counts a run once ∏Z pins every score to within this.
 CONVERGED = 0.05
@@ -28,7 +29,7 @@ CONVERGED = 0.05
         allows, which bounds each d.""",
     observes="scores, or coefficients of a stump learner",
 )
-def estimate(replay: Replay) -> Iterator[Comparison]:
+def estimate(replay: DiscreteReplay) -> Iterator[Comparison]:
     record, outputs = replay.record, replay.outputs
     if record.stumps is None or replay.last is None or not outputs.margins_observed:
         return
@@ -50,5 +51,5 @@ def estimate(replay: Replay) -> Iterator[Comparison]:
         scores = (record.labels * outputs.margins)[first_rows]
         gaps = np.abs(scores - np.log(positive / negative) / 2)
         for row, gap, limit, bound in zip(first_rows, gaps, limits, bounds, strict=True):
-            what = "the distance from F to half the log-odds"
+            what = Quantity.ESTIMATE
             yield at_most(what, gap, limit, bound + outputs.bound).at(None, int(row))

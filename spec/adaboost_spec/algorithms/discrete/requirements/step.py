@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from adaboost_spec.algorithms.discrete.replay import DiscreteReplay
 from adaboost_spec.core.clause import clause
 from adaboost_spec.core.comparisons import Comparison, equal, holds
 from adaboost_spec.core.errors import Regime, exp
-from adaboost_spec.judge.replay import Replay
+from adaboost_spec.core.quantities import Quantity
 
 
 @clause(
@@ -16,11 +17,13 @@ from adaboost_spec.judge.replay import Replay
     proof="This is the definition of ε. By step.loss-ratio it is all that the loss knows of h.",
     observes="each round's error",
 )
-def reported_error(replay: Replay) -> Iterator[Comparison]:
-    for step in replay.steps:
-        reported = step.term.reported_error
+def reported_error(replay: DiscreteReplay) -> Iterator[Comparison]:
+    for round in replay.rounds:
+        reported = round.term.reported_error
         if reported is not None:
-            yield equal("the error", reported, step.error.value, step.error.bound).at(step.number)
+            yield equal(Quantity.ERROR, reported, round.error.value, round.error.bound).at(
+                round.number
+            )
 
 
 @clause(
@@ -33,10 +36,10 @@ def reported_error(replay: Replay) -> Iterator[Comparison]:
         the minimum. With t = 1−2ε the quotient is (1+t)/(1−t), whose half logarithm is atanh t.""",
     observes="each round's coefficient",
 )
-def coefficient(replay: Replay) -> Iterator[Comparison]:
-    for step in replay.observed_steps:
-        if step.follows_formula or step.error.regime is Regime.HALF:
-            yield replay.coefficient_is(step, step.expected, step.bound)
+def coefficient(replay: DiscreteReplay) -> Iterator[Comparison]:
+    for round in replay.observed_rounds:
+        if round.follows_formula or round.error.regime is Regime.CHANCE:
+            yield replay.coefficient_is(round, round.expected, round.bound)
 
 
 @clause(
@@ -48,11 +51,11 @@ def coefficient(replay: Replay) -> Iterator[Comparison]:
     proof="(1−ε)/ε exceeds 1 just when ε < ½, and putting 1−ε for ε inverts it.",
     observes="each round's coefficient",
 )
-def sign(replay: Replay) -> Iterator[Comparison]:
-    for step in replay.formula_steps:
-        wanted = "positive" if step.error.edge > 0 else "negative"
-        agrees = step.taken * step.error.edge > 0 or abs(step.error.step) <= step.bound
-        yield holds("the coefficient", agrees, step.taken, wanted).at(step.number)
+def sign(replay: DiscreteReplay) -> Iterator[Comparison]:
+    for round in replay.formula_rounds:
+        wanted = "positive" if round.error.edge > 0 else "negative"
+        agrees = round.taken * round.error.edge > 0 or abs(round.error.step) <= round.bound
+        yield holds(Quantity.COEFFICIENT, agrees, round.taken, wanted).at(round.number)
 
 
 @clause(
@@ -64,14 +67,14 @@ def sign(replay: Replay) -> Iterator[Comparison]:
         two terms are that root times e^±(1−ν)α*.""",
     observes="each round's coefficient or normaliser",
 )
-def normaliser(replay: Replay) -> Iterator[Comparison]:
-    for step in replay.steps:
-        reported = step.term.reported_normaliser
-        if not step.follows_formula or (reported is None and not step.term.observed):
+def normaliser(replay: DiscreteReplay) -> Iterator[Comparison]:
+    for round in replay.rounds:
+        reported = round.term.reported_normaliser
+        if not round.follows_formula or (reported is None and not round.term.observed):
             continue
         if reported is None:
-            reported = exp(step.error.log_normaliser(step.taken))
-        expected = exp(step.error.log_normaliser(step.expected))
+            reported = exp(round.error.log_normaliser(round.taken))
+        expected = exp(round.error.log_normaliser(round.expected))
         # Z moves by at most itself times the error in α, and as much again through the weights.
-        bound = 3 * step.bound / min(1.0, replay.record.learning_rate) * expected
-        yield equal("the normaliser", reported, expected, bound).at(step.number)
+        bound = 3 * round.bound / min(1.0, replay.record.learning_rate) * expected
+        yield equal(Quantity.NORMALISER, reported, expected, bound).at(round.number)

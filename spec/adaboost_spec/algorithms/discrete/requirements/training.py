@@ -8,10 +8,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from adaboost_spec.algorithms.discrete.replay import DiscreteReplay
 from adaboost_spec.core.clause import clause
 from adaboost_spec.core.comparisons import Comparison, at_most, below_exponential, equal
 from adaboost_spec.core.errors import log
-from adaboost_spec.judge.replay import Replay
+from adaboost_spec.core.quantities import Quantity
 
 COEFFICIENTS = "the coefficients, with rules that are shown or are stumps"
 
@@ -24,15 +25,15 @@ COEFFICIENTS = "the coefficients, with rules that are shown or are stumps"
     proof="Sum update.unrolled over the rows: the weights add up to 1.",
     observes="the scores, or " + COEFFICIENTS,
 )
-def loss_product(replay: Replay) -> Iterator[Comparison]:
-    what = "the logarithm of the loss"
-    for step, totals in replay.progress:
-        yield equal(what, totals.log_loss, totals.log_product, totals.bound).at(step.number)
+def loss_product(replay: DiscreteReplay) -> Iterator[Comparison]:
+    what = Quantity.LOSS
+    for round, totals in replay.progress:
+        yield equal(what, totals.log_loss, totals.log_product, totals.bound).at(round.number)
     outputs, last = replay.outputs, replay.last
     if replay.run.scores is not None and outputs.margins_observed and last and not last.floored:
         own = float(np.logaddexp.reduce(replay.first.logs - outputs.margins))
         bound = replay.totals.bound + 2 * outputs.bound + last.replay_noise
-        yield equal(f"{what} of the model's scores", own, replay.totals.log_product, bound)
+        yield equal(what, own, replay.totals.log_product, bound)
 
 
 @clause(
@@ -43,11 +44,11 @@ def loss_product(replay: Replay) -> Iterator[Comparison]:
     proof="Z(ν·α*) = cosh((1−ν)α*)/cosh α*, which is below 1 when |1−ν| < 1.",
     observes=COEFFICIENTS,
 )
-def loss_decreases(replay: Replay) -> Iterator[Comparison]:
+def loss_decreases(replay: DiscreteReplay) -> Iterator[Comparison]:
     if replay.record.learning_rate < 2:
-        for step in replay.formula_steps:
-            change = step.error.log_normaliser(step.taken)
-            yield at_most("the change in ln L", change, 0.0, step.bound).at(step.number)
+        for round in replay.formula_rounds:
+            change = round.error.log_normaliser(round.taken)
+            yield at_most(Quantity.LOSS_CHANGE, change, 0.0, round.bound).at(round.number)
 
 
 @clause(
@@ -58,19 +59,19 @@ def loss_decreases(replay: Replay) -> Iterator[Comparison]:
     proof="exp(−yF) ≥ 1 wherever yF ≤ 0. Average with w₀ and use training.loss-product.",
     observes="the coefficients, or the predictions of a stump learner",
 )
-def error_bound(replay: Replay) -> Iterator[Comparison]:
-    for step, totals in replay.progress:
+def error_bound(replay: DiscreteReplay) -> Iterator[Comparison]:
+    for round, totals in replay.progress:
         if totals.log_product < 0:
             yield below_exponential(
-                "the training error", totals.training_error, totals.log_product, totals.bound
-            ).at(step.number)
+                Quantity.TRAINING_ERROR, totals.training_error, totals.log_product, totals.bound
+            ).at(round.number)
     log_product, log_bound = _final_product(replay)
     if log_product < 0:
         own_error = replay.outputs.training_error
-        yield below_exponential("the model's training error", own_error, log_product, log_bound)
+        yield below_exponential(Quantity.TRAINING_ERROR, own_error, log_product, log_bound)
 
 
-def _final_product(replay: Replay) -> tuple[float, float]:
+def _final_product(replay: DiscreteReplay) -> tuple[float, float]:
     """ln ∏Z and its error, or 0 if it is not known. Coefficients alone are enough to give it."""
     record, run = replay.record, replay.run
     if replay.last is not None:
@@ -96,13 +97,13 @@ def _final_product(replay: Replay) -> tuple[float, float]:
         a ≥ 0, it is at least (1−c²)·tanh²a/2 = 2ν(2−ν)γ².""",
     observes=COEFFICIENTS,
 )
-def edge_bound(replay: Replay) -> Iterator[Comparison]:
+def edge_bound(replay: DiscreteReplay) -> Iterator[Comparison]:
     rate = replay.record.learning_rate
-    for step, totals in replay.progress:
+    for round, totals in replay.progress:
         limit = totals.log_inflation - 2 * rate * (2 - rate) * totals.squared_edges
         if limit < 0 and rate < 2:
-            what = "the logarithm of the loss"
-            yield at_most(what, totals.log_loss, limit, totals.bound).at(step.number)
+            what = Quantity.LOSS
+            yield at_most(what, totals.log_loss, limit, totals.bound).at(round.number)
 
 
 @clause(
@@ -113,15 +114,16 @@ def edge_bound(replay: Replay) -> Iterator[Comparison]:
         their weights stands in for 1/n.""",
     proof="By the two bounds above the training error is then less than the weight of any one row.",
     observes="the predictions of a stump learner, or the rules",
+    excusable=False,
 )
-def zero_error(replay: Replay) -> Iterator[Comparison]:
+def zero_error(replay: DiscreteReplay) -> Iterator[Comparison]:
     edge, rate, totals = replay.least_edge, replay.record.learning_rate, replay.totals
     if edge is None:
         return
     weights = replay.record.initial_weights
-    log_limit = totals.log_inflation - 2 * rate * (2 - rate) * edge**2 * len(replay.steps)
+    log_limit = totals.log_inflation - 2 * rate * (2 - rate) * edge**2 * len(replay.rounds)
     if log_limit + totals.bound + replay.outputs.bound < log(weights[weights > 0].min()):
-        yield equal("the model's training error", replay.outputs.training_error, 0.0, 0.0)
+        yield equal(Quantity.TRAINING_ERROR, replay.outputs.training_error, 0.0, 0.0)
 
 
 @clause(
@@ -132,14 +134,14 @@ def zero_error(replay: Replay) -> Iterator[Comparison]:
     proof="One row's term w₀·exp(−yF) is at most the whole loss, which is ∏Z.",
     observes="the scores, or " + COEFFICIENTS,
 )
-def divergence(replay: Replay) -> Iterator[Comparison]:
-    what = "the largest ln w₀ − yF"
-    for step, totals in replay.progress:
+def divergence(replay: DiscreteReplay) -> Iterator[Comparison]:
+    what = Quantity.LARGEST_TERM
+    for round, totals in replay.progress:
         yield at_most(what, totals.log_largest_term, totals.log_product, totals.bound).at(
-            step.number
+            round.number
         )
     outputs, totals = replay.outputs, replay.totals
     if replay.run.scores is not None and outputs.margins_observed and replay.last is not None:
         largest = float((np.log(replay.record.initial_weights) - outputs.margins).max())
         bound = totals.bound + 2 * outputs.bound
-        yield at_most(f"{what} of the model's scores", largest, totals.log_product, bound)
+        yield at_most(what, largest, totals.log_product, bound)

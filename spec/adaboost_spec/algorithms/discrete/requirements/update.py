@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from adaboost_spec.algorithms.discrete.replay import DiscreteReplay
 from adaboost_spec.core.clause import clause
 from adaboost_spec.core.comparisons import Comparison, all_equal, equal, holds
-from adaboost_spec.core.positions import Position
-from adaboost_spec.judge.replay import Replay
-from adaboost_spec.judge.steps import Step
+from adaboost_spec.core.quantities import Quantity
+from adaboost_spec.core.weights import Weights
+from adaboost_spec.judge.rounds import Round
 
 LEARNER_WEIGHTS = "the weights that the weak learner is given"
 
@@ -25,10 +26,10 @@ LOCAL_ROUNDS = 64
     proof="Before round 1, F = 0, so every row's exp(−yF) is 1.",
     observes=LEARNER_WEIGHTS,
 )
-def initial(replay: Replay) -> Iterator[Comparison]:
+def initial(replay: DiscreteReplay) -> Iterator[Comparison]:
     seen = replay.record.seen_weights
     if len(seen):
-        yield _weights_are("the first weight", seen[0], replay.first, 0.0).at(0)
+        yield _weights_are(Quantity.FIRST_WEIGHT, seen[0], replay.first, 0.0).at(0)
 
 
 @clause(
@@ -39,18 +40,18 @@ def initial(replay: Replay) -> Iterator[Comparison]:
     proof="Each update multiplies by a positive, finite number, and divides by their mean.",
     observes=LEARNER_WEIGHTS,
 )
-def distribution(replay: Replay) -> Iterator[Comparison]:
+def distribution(replay: DiscreteReplay) -> Iterator[Comparison]:
     seen = replay.run.weights
     if seen is None or len(seen) == 0:
         return
     # What follows a rule that is always right or always wrong is for its boundary clause.
-    seen = seen[: len(replay.steps)] if replay.ends_at_extreme else seen
+    seen = seen[: len(replay.rounds)] if replay.ends_at_extreme else seen
     zero = replay.record.initial_weights == 0
     has_sum = np.count_nonzero(seen, axis=1, keepdims=True) > 0
     sound = np.isfinite(seen) & (seen >= 0) & ~(zero & (seen != 0)) & has_sum
     call, row = np.argwhere(~sound)[0].tolist() if not sound.all() else (0, 0)
     wanted = "0" if zero[row] else "a finite share of a positive sum"
-    yield holds("the weight", sound.all(), float(seen[call, row]), wanted).at(call, row)
+    yield holds(Quantity.WEIGHT, sound.all(), float(seen[call, row]), wanted).at(call, row)
 
 
 @clause(
@@ -62,12 +63,12 @@ def distribution(replay: Replay) -> Iterator[Comparison]:
     proof="Divide e^±α* = ((1−ε)/ε)^±½ by Z = 2√(ε(1−ε)).",
     observes=LEARNER_WEIGHTS,
 )
-def multipliers(replay: Replay) -> Iterator[Comparison]:
-    for step, mistakes, old, new, after in _updates(replay):
-        signed_steps = np.where(mistakes, step.expected, -step.expected)
-        expected = old * np.exp(signed_steps - step.error.log_normaliser(step.expected))
-        bound = _weight_bound(expected, after, 2 * step.bound)
-        yield all_equal("the new weight", new, expected, bound).at(step.number)
+def multipliers(replay: DiscreteReplay) -> Iterator[Comparison]:
+    for round, mistakes, old, new, after in _updates(replay):
+        signed_steps = np.where(mistakes, round.expected, -round.expected)
+        expected = old * np.exp(signed_steps - round.error.log_normaliser(round.expected))
+        bound = _weight_bound(expected, after, 2 * round.bound)
+        yield all_equal(Quantity.NEW_WEIGHT, new, expected, bound).at(round.number)
 
 
 @clause(
@@ -78,23 +79,26 @@ def multipliers(replay: Replay) -> Iterator[Comparison]:
     proof="The mistakes weighed ε in all, and each is multiplied by 1/(2ε).",
     observes=f"the coefficients, or {LEARNER_WEIGHTS}",
 )
-def half_error(replay: Replay) -> Iterator[Comparison]:
-    what = "the rule's error under the new weights"
-    for step, mistakes, _, new, after in _updates(replay):
-        bound = float(_weight_bound(new, after, 2 * step.bound).sum())
-        yield equal(what, float(new[mistakes].sum()), _error_after(step, step.expected), bound).at(
-            step.number
-        )
+def half_error(replay: DiscreteReplay) -> Iterator[Comparison]:
+    what = Quantity.NEW_ERROR
+    for round, mistakes, _, new, after in _updates(replay):
+        bound = float(_weight_bound(new, after, 2 * round.bound).sum())
+        yield equal(
+            what, float(new[mistakes].sum()), _error_after(round, round.expected), bound
+        ).at(round.number)
     if replay.run.weights is None:
         # The weights are then those that its α leads to. That error's slope in α is at most ½.
-        for step in replay.formula_steps:
+        for round in replay.formula_rounds:
             yield equal(
-                what, _error_after(step, step.taken), _error_after(step, step.expected), step.bound
-            ).at(step.number)
+                what,
+                _error_after(round, round.taken),
+                _error_after(round, round.expected),
+                round.bound,
+            ).at(round.number)
 
 
-def _error_after(step: Step, size: float) -> float:
-    return (1 + math.tanh(size - step.error.log_odds / 2)) / 2
+def _error_after(round: Round, size: float) -> float:
+    return (1 + math.tanh(size - round.error.log_odds / 2)) / 2
 
 
 @clause(
@@ -105,13 +109,13 @@ def _error_after(step: Step, size: float) -> float:
     proof="The two multipliers are in the ratio e^2α, and step.sign gives the sign of α.",
     observes=LEARNER_WEIGHTS,
 )
-def emphasis(replay: Replay) -> Iterator[Comparison]:
-    for step, mistakes, old, new, after in _updates(replay):
-        if abs(step.expected) > 2 * (step.bound + after.noise):
+def emphasis(replay: DiscreteReplay) -> Iterator[Comparison]:
+    for round, mistakes, old, new, after in _updates(replay):
+        if abs(round.expected) > 2 * (round.bound + after.noise):
             before, now = float(old[mistakes].sum()), float(new[mistakes].sum())
-            wanted = f"{'more' if step.error.edge > 0 else 'less'} than {before:.6g}"
-            moved = (now - before) * step.error.edge > 0
-            yield holds("the new weight of the mistakes", moved, now, wanted).at(step.number)
+            wanted = f"{'more' if round.error.edge > 0 else 'less'} than {before:.6g}"
+            moved = (now - before) * round.error.edge > 0
+            yield holds(Quantity.MASS_OF_MISTAKES, moved, now, wanted).at(round.number)
 
 
 @clause(
@@ -122,37 +126,37 @@ def emphasis(replay: Replay) -> Iterator[Comparison]:
     proof="Each round multiplies by exp(−αyh)/Z, and the exponents add up to −yF.",
     observes=LEARNER_WEIGHTS,
 )
-def unrolled(replay: Replay) -> Iterator[Comparison]:
-    for step in replay.steps:
-        new = step.term.next_weights
-        if new is not None and step.before is not None and step.after is not None:
+def unrolled(replay: DiscreteReplay) -> Iterator[Comparison]:
+    for round in replay.rounds:
+        new = round.term.next_weights
+        if new is not None and round.before is not None and round.after is not None:
             # A lenient reading lets the step that moved the weights come from a nearby ε.
-            leeway = 2 * step.bound if step.before.slack else 0.0
-            yield _weights_are("the new weight", new, step.after, leeway).at(step.number)
+            leeway = 2 * round.bound if round.before.slack else 0.0
+            yield _weights_are(Quantity.NEW_WEIGHT, new, round.after, leeway).at(round.number)
 
 
-def _updates(replay: Replay) -> Iterator[tuple[Step, np.ndarray, np.ndarray, np.ndarray, Position]]:
-    """Each step by the formula, with its mistakes, the weights seen around it, and the position."""
-    for step in replay.steps[:LOCAL_ROUNDS]:
-        old, new, after = step.term.weights, step.term.next_weights, step.after
-        if old is None or new is None or step.mistakes is None or not step.follows_formula:
+def _updates(
+    replay: DiscreteReplay,
+) -> Iterator[tuple[Round, np.ndarray, np.ndarray, np.ndarray, Weights]]:
+    """Each step by the formula, with its mistakes, the weights seen around it, and ours."""
+    for round in replay.rounds[:LOCAL_ROUNDS]:
+        old, new, after = round.term.weights, round.term.next_weights, round.after
+        if old is None or new is None or round.losses is None or not round.follows_formula:
             continue
-        # After a wrong step there may be no position; the one before has nearly the same noise.
-        position = after or step.before
-        if position is not None and not position.floored and math.isfinite(step.bound):
-            yield step, step.mistakes, old, new, position
+        # After a wrong step there may be no weights; those before have nearly the same noise.
+        weights = after or round.before
+        if weights is not None and not weights.floored and math.isfinite(round.bound):
+            yield round, round.losses, old, new, weights
 
 
-def _weights_are(what: str, seen: np.ndarray, position: Position, leeway: float) -> Comparison:
-    return all_equal(
-        what, seen, position.weights, _weight_bound(position.weights, position, leeway)
-    )
+def _weights_are(what: str, seen: np.ndarray, weights: Weights, leeway: float) -> Comparison:
+    return all_equal(what, seen, weights.shares, _weight_bound(weights.shares, weights, leeway))
 
 
-def _weight_bound(weights: np.ndarray, position: Position, leeway: float) -> np.ndarray:
+def _weight_bound(shares: np.ndarray, weights: Weights, leeway: float) -> np.ndarray:
     """A weight is a quotient of two noisy figures, and may have been lost to underflow."""
-    relative = 2 * position.noise + leeway
-    absolute = position.tolerance.tiny + position.slack / len(weights)
-    if position.lost is None:
-        return np.asarray(relative * weights + absolute)
-    return np.asarray((relative + position.lost.sum()) * weights + absolute + position.lost)
+    relative = 2 * weights.noise + leeway
+    absolute = weights.tolerance.tiny + weights.slack / len(shares)
+    if weights.lost is None:
+        return np.asarray(relative * shares + absolute)
+    return np.asarray((relative + weights.lost.sum()) * shares + absolute + weights.lost)

@@ -1,11 +1,11 @@
-"""A step: one replayed round, with what was done beside what was called for."""
+"""One replayed round, with what was done beside what was called for."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from adaboost_spec.core.errors import Error, Regime
-from adaboost_spec.core.positions import Position
+from adaboost_spec.core.errors import Regime, WeightedError
+from adaboost_spec.core.weights import Weights
 from adaboost_spec.judge.records import Term
 
 
@@ -18,7 +18,7 @@ class Totals:
     bound: float = 0.0
     # ln L(F) at the steps taken.
     log_loss: float = 0.0
-    # ln of the largest term w₀·exp(−yF) of that loss.
+    # ln of the largest term that a row adds to that loss.
     log_largest_term: float = 0.0
     # What a weight floor has added to both logarithms.
     log_inflation: float = 0.0
@@ -28,16 +28,16 @@ class Totals:
 
 
 @dataclass(slots=True)
-class Step:
+class Round:
     number: int
     term: Term
-    error: Error
-    # Left as None by a step that ends the replay.
+    error: WeightedError
+    # Left as None by a round that ends the replay.
     totals: Totals | None = None
     # An audit keeps none of these, so that its memory does not grow with the rounds.
-    mistakes: np.ndarray | None = None
-    before: Position | None = None
-    after: Position | None = None
+    losses: np.ndarray | None = None
+    before: Weights | None = None
+    after: Weights | None = None
 
     @property
     def taken(self) -> float:
@@ -46,14 +46,14 @@ class Step:
     @property
     def follows_formula(self) -> bool:
         """Whether the step is meant to be ν·α*, with no boundary policy in its place."""
-        if self.error.regime is Regime.ABOVE_HALF:
+        if self.error.regime is Regime.WORSE:
             return self.taken < 0
         return self.error.regime is Regime.ORDINARY and self.term.stored
 
     @property
     def expected(self) -> float:
         """The step called for. Where a policy applies, it is the step taken."""
-        if self.error.regime is Regime.HALF:
+        if self.error.regime is Regime.CHANCE:
             least, greatest = sorted((0.0, self.error.step))
             return max(least, min(greatest, self.taken))
         return self.error.step if self.follows_formula else self.taken

@@ -1,4 +1,4 @@
-"""A position: the weights between two rounds, rebuilt in float64 with a bound on their noise."""
+"""The weights between two rounds, rebuilt in float64 with a bound on their forward error."""
 
 import math
 from dataclasses import dataclass, replace
@@ -6,14 +6,16 @@ from functools import cached_property
 
 import numpy as np
 
-from adaboost_spec.core.errors import Error, Regime, exact_step, log, regime_of, step_shift
+from adaboost_spec.core.algorithm import Algorithm
+from adaboost_spec.core.errors import Regime, WeightedError, clamped, log, log_odds_shift, regime_of
 from adaboost_spec.core.tolerances import REPLAY_ROUNDINGS, REPLAY_UNIT, ROUNDINGS, Tolerance
 
 
 @dataclass(frozen=True)
-class Position:
-    """w ∝ w₀·exp(−yF), held as logarithms so that no row is ever forgotten."""
+class Weights:
+    """They are held as logarithms, so that no row is ever forgotten."""
 
+    algorithm: Algorithm
     tolerance: Tolerance
     learning_rate: float
     # True for the rows whose sample weight is not zero.
@@ -35,9 +37,10 @@ class Position:
     round: int = 1
 
     @cached_property
-    def weights(self) -> np.ndarray:
-        weights: np.ndarray = np.exp(self.logs)
-        return weights
+    def shares(self) -> np.ndarray:
+        """The weights themselves, which sum to 1."""
+        shares: np.ndarray = np.exp(self.logs)
+        return shares
 
     @property
     def replay_noise(self) -> float:
@@ -47,7 +50,7 @@ class Position:
     def noise(self) -> float:
         """A bound on the relative gap between these weights and those of a correct program."""
         rounding = ROUNDINGS * self.tolerance.unit * self.work
-        return rounding + self.replay_noise + self.drift + 2 * self.doubt
+        return rounding + self.replay_noise + self.drift + self.algorithm.log_gain(self.doubt)
 
     @property
     def slack(self) -> float:
@@ -58,61 +61,75 @@ class Position:
         """The error of a sum of weights that is got by subtraction, as ε is through the edge."""
         return ROUNDINGS * self.tolerance.unit * len(self.logs) + self.slack
 
-    def measure(self, mistakes: np.ndarray) -> Error:
-        """The error of a rule that is wrong on the rows marked."""
-        wrong = float(np.dot(self.weights, mistakes))
-        right = float(np.dot(self.weights, ~mistakes))
-        total = wrong + right
-        return self.error(mistakes, wrong / total, right / total, log(right) - log(wrong))
+    def can_hold(self, step: float) -> bool:
+        """Whether the ratio of a step's multipliers is within the range of the precision."""
+        return abs(self.algorithm.log_gain(step)) < -log(self.tolerance.tiny)
 
-    def error(
+    def measure(self, losses: np.ndarray) -> WeightedError:
+        """The error of a rule with these losses."""
+        fractions = losses.astype(float)
+        wrong = float(np.dot(self.shares, fractions))
+        right = float(np.dot(self.shares, np.subtract(1, fractions, out=fractions)))
+        total = wrong + right
+        return self.bounded(losses, wrong / total, right / total, log(right) - log(wrong))
+
+    def bounded(
         self,
-        mistakes: np.ndarray,
+        losses: np.ndarray,
         value: float,
         complement: float,
         log_odds: float,
         precise: bool = False,
-    ) -> Error:
+    ) -> WeightedError:
         """Put bounds on a measured error. A `precise` one carries no noise of the replay's own."""
+        algorithm, tolerance = self.algorithm, self.tolerance
         noise = self.noise - (self.replay_noise if precise else 0)
         lost = 0.0
         if self.lost is not None:
-            lost = float(np.dot(self.lost, mistakes) + value * self.lost.sum())
+            lost = float(np.dot(self.lost, losses) + value * self.lost.sum())
         absolute = self.absolute_noise + lost
         bound = 2 * noise * value * complement + absolute
-        regime = regime_of(value, absolute, bound, self.tolerance)
-        if value == 0 and not (mistakes & self.counted).any():
+        regime = regime_of(value, algorithm.chance, absolute, bound + tolerance.invisible_edge)
+        if value == 0 and not losses[self.counted].any():
             regime = Regime.ZERO
-        step = exact_step(log_odds, self.learning_rate, self.tolerance.clamp)
-        rounding = self.learning_rate * noise + ROUNDINGS * self.tolerance.unit * abs(step)
-        shift = step_shift(value, complement, absolute)
-        relative_shift = step_shift(value, complement, lost + self.slack)
-        return Error(
+        step = self.learning_rate * algorithm.best_step(clamped(log_odds, tolerance.clamp))
+        # The step is linear in the log-odds, and each of their two masses is off by the noise.
+        slope = self.learning_rate / algorithm.log_gain(1.0)
+        rounding = slope * 2 * noise + ROUNDINGS * tolerance.unit * abs(step)
+        return WeightedError(
             value,
             complement,
             log_odds,
+            math.tanh(log_odds / 2) / 2 + (algorithm.chance - 1 / 2),
             regime,
             bound,
             step,
-            rounding + self.learning_rate * shift,
-            rounding + self.learning_rate * relative_shift,
+            rounding + slope * log_odds_shift(value, complement, absolute),
+            rounding + slope * log_odds_shift(value, complement, lost + self.slack),
+            algorithm.log_multipliers,
         )
 
     def after(
-        self, mistakes: np.ndarray, error: Error, step: float, doubt: float = 0.0
-    ) -> "Position":
-        """The position after a finite step. `doubt` bounds the error of F, if it was not shown.
+        self, losses: np.ndarray, error: WeightedError, step: float, doubt: float = 0.0
+    ) -> "Weights":
+        """The weights after a finite step. `doubt` bounds the error of F, if it was not shown.
 
         A program may reweight by its ε rather than by the step that it stores, so any gap between
         that step and the exact one is a further unknown in its weights.
         """
-        log_normaliser = error.log_normaliser(step)
-        changes = mistakes * (2 * step) - (step + log_normaliser)
+        when_right, when_wrong = self.algorithm.log_multipliers(step)
+        changes = losses * (when_wrong - when_right)
+        if losses.dtype == bool:
+            log_normaliser = error.log_normaliser(step)
+        else:
+            log_normaliser = float(np.logaddexp.reduce(self.logs + changes)) + when_right
+        changes += when_right - log_normaliser
         logs = self.logs + changes
         least_log = _least(logs, self.counted)
         log_loss = self.log_loss + log_normaliser
         gap = abs(step - error.step) if step != 0 else 0.0
-        moved = Position(
+        moved = Weights(
+            self.algorithm,
             self.tolerance,
             self.learning_rate,
             self.counted,
@@ -120,15 +137,15 @@ class Position:
             least_log,
             log_loss,
             work=self.work + 1 + abs(min(least_log, self.least_log)) + abs(log_loss),
-            drift=self.drift + 2 * gap,
+            drift=self.drift + self.algorithm.log_gain(gap),
             doubt=doubt,
-            lost=self._lost_after(changes, step),
+            lost=self._lost_after(changes, abs(when_wrong - when_right)),
             floored=self.floored,
             round=self.round + 1,
         )
         return moved.raised_to_floor()
 
-    def raised_to_floor(self) -> "Position":
+    def raised_to_floor(self) -> "Weights":
         log_floor = log(self.tolerance.floor)
         if self.least_log >= log_floor:
             return self
@@ -143,9 +160,9 @@ class Position:
             floored=True,
         )
 
-    def _lost_after(self, changes: np.ndarray, step: float) -> np.ndarray | None:
-        # Before it is normalised a weight may shrink by e^−2|α|, and so leave the normal range.
-        log_limit = math.log(self.tolerance.tiny) + 2 * abs(step)
+    def _lost_after(self, changes: np.ndarray, log_gain: float) -> np.ndarray | None:
+        # Before it is normalised a weight may shrink by the whole gain, out of the normal range.
+        log_limit = math.log(self.tolerance.tiny) + log_gain
         if self.lost is None and self.least_log >= log_limit:
             return None
         endangered = self.counted & (self.logs < log_limit)
@@ -155,17 +172,21 @@ class Position:
         return np.asarray(np.minimum(lost, 1.0))
 
 
-def start(weights: np.ndarray, learning_rate: float, tolerance: Tolerance) -> Position:
-    """The position before round 1, from weights that sum to 1."""
-    counted = weights > 0
-    logs = np.log(weights, where=counted, out=np.full(len(weights), -np.inf))
+def first_weights(
+    algorithm: Algorithm, shares: np.ndarray, learning_rate: float, tolerance: Tolerance
+) -> Weights:
+    """The weights before round 1, from shares that sum to 1."""
+    counted = shares > 0
+    logs = np.log(shares, where=counted, out=np.full(len(shares), -np.inf))
     least_log = _least(logs, counted)
     lost = None
     if least_log < math.log(tolerance.tiny):
-        lost = (counted & (weights < tolerance.tiny)) * tolerance.tiny
-    work = len(weights) + 1 + abs(least_log)
-    position = Position(tolerance, learning_rate, counted, logs, least_log, 0.0, work, lost=lost)
-    return position.raised_to_floor()
+        lost = (counted & (shares < tolerance.tiny)) * tolerance.tiny
+    work = len(shares) + 1 + abs(least_log)
+    weights = Weights(
+        algorithm, tolerance, learning_rate, counted, logs, least_log, 0.0, work, lost=lost
+    )
+    return weights.raised_to_floor()
 
 
 def _least(logs: np.ndarray, counted: np.ndarray) -> float:

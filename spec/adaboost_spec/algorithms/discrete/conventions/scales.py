@@ -5,7 +5,7 @@ from typing import TypeVar, get_args
 
 import numpy as np
 
-from adaboost_spec.algorithms.discrete.outputs import linked, score_factor
+from adaboost_spec.algorithms.discrete.vote import linked, score_factor
 from adaboost_spec.formats.conventions import Conventions, Link, Precision, ScoreScale
 from adaboost_spec.formats.runs import Run
 from adaboost_spec.judge.replay import Replay
@@ -19,14 +19,14 @@ Name = TypeVar("Name")
 
 def scales_of(replay: Replay) -> Conventions:
     """The scales that fit a replay which took the coefficients as they stand."""
-    run, first = replay.run, replay.steps[0] if replay.steps else None
+    run, first = replay.run, replay.rounds[0] if replay.rounds else None
     scale = replay.record.conventions.coefficient_scale
     if scale is None and run.coefficients is not None:
         doubled = first is not None and math.isclose(
             first.taken, 2 * first.error.step, rel_tol=NEAR
         )
         scale = 2 if doubled else 1
-    divisor = (scale or 1) / replay.scale if run.coefficients is not None else 1
+    divisor = (scale or 1) / replay.record.coefficient_scale if run.coefficients is not None else 1
     scores, total_vote = replay.scores[replay.record.shown] / divisor, replay.total_vote / divisor
     score: ScoreScale | None = None
     link: Link | None = None

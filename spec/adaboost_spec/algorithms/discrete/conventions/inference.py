@@ -12,23 +12,26 @@ from functools import partial
 import numpy as np
 from msgspec.structs import replace
 
-from adaboost_spec.algorithms.discrete.cases.abilities import Abilities
 from adaboost_spec.algorithms.discrete.cases.directed import guard_cases
 from adaboost_spec.algorithms.discrete.cases.scripts import scripted
-from adaboost_spec.algorithms.discrete.scales import precisions_of, scales_of
+from adaboost_spec.algorithms.discrete.cases.steering import sensitive
+from adaboost_spec.algorithms.discrete.conventions.learner_probes import learner_conventions
+from adaboost_spec.algorithms.discrete.conventions.scales import precisions_of, scales_of
+from adaboost_spec.algorithms.discrete.rulebook import RULEBOOK
 from adaboost_spec.formats.cases import Case
 from adaboost_spec.formats.conventions import LARGEST_GUARD, Conventions
 from adaboost_spec.formats.protocol import Capabilities
 from adaboost_spec.formats.runs import Run
 from adaboost_spec.judge.outcomes import first_replay, judge_outcome
+from adaboost_spec.specification import Probe
 from adaboost_spec.strategies import datasets
-from adaboost_verify.engine.learner_probes import Fit, learner_conventions
+from adaboost_spec.strategies.abilities import Abilities
 
 
-def infer(fit: Fit, capabilities: Capabilities, declared: Conventions) -> Abilities:
+def infer(fit: Probe, capabilities: Capabilities, declared: Conventions) -> Abilities:
     """What the implementation can do, with its declared conventions and the rest inferred."""
     template = replace(datasets.line("-+", 1), learning_rate=declared.learning_rate or 1.0)
-    long_case = datasets.sensitive(0, 8, 10, template)
+    long_case = sensitive(0, 8, 10, template)
     long_run = fit(long_case)
     conventions = declared.over(learner_conventions(fit, declared, long_case, long_run))
     runs = [long_run]
@@ -46,18 +49,20 @@ def infer(fit: Fit, capabilities: Capabilities, declared: Conventions) -> Abilit
 
 
 def _scales(case: Case, run: Run | None, conventions: Conventions) -> Conventions:
-    replay = None if run is None else first_replay(case, run, conventions)
+    replay = None if run is None else first_replay(RULEBOOK, case, run, conventions)
     return Conventions() if replay is None else scales_of(replay)
 
 
-def _guard(fit: Fit, abilities: Abilities) -> Conventions:
+def _guard(fit: Probe, abilities: Abilities) -> Conventions:
     """The floor or clamp, if any, that makes every probe of a tiny error come out right."""
     conventions = abilities.conventions
     if conventions.weight_floor is not None and conventions.error_clamp is not None:
         return Conventions()
     runs = [(case, run) for case in guard_cases(abilities) if (run := fit(case)) is not None]
     for guard in (each for case, run in runs for each in _suggested_guards(case, run, conventions)):
-        judged = partial(judge_outcome, conventions=conventions.over(guard), declared=Conventions())
+        judged = partial(
+            judge_outcome, RULEBOOK, conventions=conventions.over(guard), declared=Conventions()
+        )
         judgements = [judged(case, run) for case, run in runs]
         if all(each.status == "pass" or each.guarded for each in judgements):
             return guard
@@ -66,15 +71,15 @@ def _guard(fit: Fit, abilities: Abilities) -> Conventions:
 
 def _suggested_guards(case: Case, run: Run, conventions: Conventions) -> Iterator[Conventions]:
     """Guards that would give the first step which is too small for its tiny error."""
-    replay = first_replay(case, run, conventions)
-    for step in [] if replay is None else replay.observed_steps:
+    replay = first_replay(RULEBOOK, case, run, conventions)
+    for round in [] if replay is None else replay.observed_rounds:
         if (
-            0 < step.taken < step.error.step - step.error.relative_step_bound
-            and step.mistakes is not None
+            0 < round.taken < round.error.step - round.error.relative_step_bound
+            and round.losses is not None
         ):
             with suppress(OverflowError):
-                error = 1 / (1 + math.exp(2 * step.taken / case.learning_rate))
-                for value in _round_numbers(error / step.mistakes.sum()):
+                error = 1 / (1 + math.exp(2 * round.taken / case.learning_rate))
+                for value in _round_numbers(error / round.losses.sum()):
                     yield Conventions(weight_floor=value)
                 for value in _round_numbers(error):
                     yield Conventions(error_clamp=value)

@@ -3,22 +3,19 @@
 None has a perfect rule, which many implementations mishandle.
 """
 
-from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
 from msgspec.structs import replace
 
-from adaboost_spec.algorithms.discrete.cases.abilities import Abilities
 from adaboost_spec.formats.cases import Case, with_rows
 from adaboost_spec.formats.conventions import Conventions, Criterion
 from adaboost_spec.formats.protocol import Capabilities
 from adaboost_spec.formats.runs import Run
 from adaboost_spec.learners.stumps import Stumps
+from adaboost_spec.specification import Probe
 from adaboost_spec.strategies import datasets
-
-# Runs a case, and gives None unless a well-formed run comes back.
-Fit = Callable[[Case], Run | None]
+from adaboost_spec.strategies.abilities import Abilities
 
 # Of 26 positive and 50 negative rows, how many of each fall on the positive side of the split that
 # each criterion prefers to the other four.
@@ -32,7 +29,7 @@ _FAVOURITE_SPLITS: dict[Criterion, tuple[int, int]] = {
 
 
 def learner_conventions(
-    fit: Fit, declared: Conventions, case: Case, run: Run | None
+    fit: Probe, declared: Conventions, case: Case, run: Run | None
 ) -> Conventions:
     """`case` has no ties and several rounds, and `run` is what came of it."""
     probes = _Probes(fit, declared)
@@ -53,7 +50,7 @@ def learner_conventions(
 
 
 class _Probes:
-    def __init__(self, fit: Fit, declared: Conventions) -> None:
+    def __init__(self, fit: Probe, declared: Conventions) -> None:
         self._fit = fit
         self._rate = declared.learning_rate or 1.0
 

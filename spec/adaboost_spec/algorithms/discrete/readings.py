@@ -1,42 +1,29 @@
 """From a run to its record, by the most direct route that what it shows allows."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import msgspec
 import numpy as np
 
-from adaboost_spec.algorithms.discrete.outputs import score_factor
-from adaboost_spec.core.tolerances import ROUNDINGS, Tolerance
+from adaboost_spec.algorithms.discrete.round import DISCRETE
+from adaboost_spec.algorithms.discrete.vote import score_factor
+from adaboost_spec.core.errors import Regime
+from adaboost_spec.core.loop import Offer, Prefix
+from adaboost_spec.core.tolerances import ROUNDINGS, Tolerance, tolerance_of
 from adaboost_spec.formats.cases import Case
 from adaboost_spec.formats.conventions import Conventions
 from adaboost_spec.formats.runs import Run
-from adaboost_spec.judge.records import Record, Term, shown_terms
-from adaboost_spec.judge.searching import Search
-from adaboost_spec.learners.stumps import Stumps
+from adaboost_spec.judge.records import Record, Term, bare_record, shown_terms
+from adaboost_spec.judge.replay import Replay
+from adaboost_spec.judge.searching import Search, TooManyCandidates
 
 MOST_SOLVED_STEPS = 64
 
 
-def bare_record(case: Case, run: Run, conventions: Conventions, declared: Conventions) -> Record:
-    """The record of a run whose rules are not known."""
-    point_count = len(case.points)
-    stumps = Stumps(case, conventions) if case.script is None else None
-    return Record(
-        case.labels,
-        case.initial_weights,
-        case.learning_rate,
-        case.rounds,
-        conventions,
-        declared,
-        run,
-        np.arange(point_count),
-        point_count,
-        stumps=stumps,
-    )
-
-
-def records(case: Case, bare: Record, tolerance: Tolerance) -> Iterator[Record]:
+def readings(case: Case, bare: Record, tolerance: Tolerance) -> Iterator[Record]:
     """The readings of a run. It is right if any one of them is; most runs have only one."""
     run = bare.run
     if run.rules is not None and run.coefficients is not None:
@@ -44,9 +31,31 @@ def records(case: Case, bare: Record, tolerance: Tolerance) -> Iterator[Record]:
     elif case.script is not None:
         yield from _with_scripted_rules(case, case.script, bare, tolerance)
     elif run.rules is not None:
-        yield from Search(bare, tolerance, run.rules, None, len(run.rules)).records()
+        yield from _search(bare, tolerance, run.rules, None, len(run.rules)).records()
     else:
         yield from _with_hidden_rules(case, bare, tolerance)
+
+
+def boundaries_met(case: Case, conventions: Conventions) -> list[Regime]:
+    """The boundaries that correct runs of this case meet, in order."""
+    if case.script is None and not np.ptp(case.features, axis=0).any():
+        # With nothing to split on, a learner without constant rules has no edge at all.
+        return [Regime.CHANCE]
+    exhaustive = msgspec.structs.replace(
+        conventions,
+        learner="stump",
+        randomised=False,
+        thresholds="all",
+        leaf_rows=1,
+        criterion=None if conventions.criterion == "other" else conventions.criterion,
+    )
+    tolerance = tolerance_of(conventions)
+    bare = bare_record(DISCRETE, case, Run(), exhaustive, Conventions())
+    found: list[Record] = []
+    with suppress(TooManyCandidates):
+        found.extend(readings(case, bare, tolerance))
+    rounds = [round for record in found for round in Replay(record, tolerance).rounds]
+    return [round.error.regime for round in rounds if round.error.regime is not Regime.ORDINARY]
 
 
 def scripted_rules(script: np.ndarray, calls: int) -> np.ndarray:
@@ -104,7 +113,7 @@ def _with_scripted_rules(
     matched = coefficients is not None and len(coefficients) == calls
     terms = shown_terms(bare.run, bare.conventions) if matched else None
     unmatched = replace(bare, run=msgspec.structs.replace(bare.run, errors=None, normalisers=None))
-    yield from Search(bare if matched else unmatched, tolerance, offered, terms, calls).records()
+    yield from _search(bare if matched else unmatched, tolerance, offered, terms, calls).records()
 
 
 def _solved_terms(rules: np.ndarray, bare: Record, tolerance: Tolerance) -> list[Term] | None:
@@ -136,22 +145,53 @@ def _with_hidden_rules(case: Case, bare: Record, tolerance: Tolerance) -> Iterat
     terms = None if run.coefficients is None else shown_terms(run, bare.conventions)
     count = None if terms is None else len(terms)
     is_stump = bare.conventions.learner != "other"
-    search = Search(bare.on_points(stumps.settled_points), tolerance, None, terms, count)
-    if case.rounds == 1 and _predictions_are_the_rule(bare, search):
+    search = _search(bare.on_points(stumps.settled_points), tolerance, None, terms, count)
+    if case.rounds == 1 and _predictions_are_the_rule(bare, tolerance):
         assert run.predictions is not None
-        yield from Search(bare, tolerance, run.predictions[None], terms, count).records()
+        yield from _search(bare, tolerance, run.predictions[None], terms, count).records()
     elif stumps.predictable or (is_stump and terms is not None):
         yield from search.records()
     else:
         yield bare
 
 
-def _predictions_are_the_rule(bare: Record, search: Search) -> bool:
+def _predictions_are_the_rule(bare: Record, tolerance: Tolerance) -> bool:
     """A model of one rule with a positive vote predicts just what that rule does."""
     predictions, coefficients = bare.run.predictions, bare.run.coefficients
     if predictions is None or not (np.abs(predictions) == 1).all():
         return False
     if coefficients is None:
-        return search.first_round_is_ordinary()
+        return _first_round_is_ordinary(bare, tolerance)
     is_other = bare.conventions.learner == "other"
     return is_other and len(coefficients) == 1 and bool(coefficients[0] > 0)
+
+
+def _first_round_is_ordinary(bare: Record, tolerance: Tolerance) -> bool:
+    if bare.stumps is None or not bare.stumps.predictable:
+        return False
+    weights = bare.first_weights(tolerance)
+    offers = map(bare.empty_prefix(weights).offer, bare.stumps.best(weights))
+    return all(offer.error.regime is Regime.ORDINARY for offer in offers)
+
+
+def _disagreement(bare: Record, prefix: Prefix, reach: float) -> int:
+    run, scores = bare.run, prefix.scores[bare.shown]
+    if run.scores is not None:
+        own = run.scores / score_factor(bare.conventions.score or "F", prefix.total_vote)
+        return int(np.count_nonzero(~(np.abs(own - scores) <= 2 * reach)))
+    if run.predictions is None:
+        return 0
+    return int(np.count_nonzero((np.abs(scores) > reach) & (run.predictions * scores <= 0)))
+
+
+def _propagated(prefix: Prefix, offer: Offer, responses: np.ndarray, bound: float) -> np.ndarray:
+    """α* = ½ ln(right mass / wrong mass), and ln w moves by −y times the change in F."""
+    weights, error = prefix.weights, offer.error
+    assert weights is not None
+    masses = np.where(offer.losses, -error.value, error.complement)
+    slopes = -weights.learning_rate * prefix.labels * weights.shares / (2 * masses)
+    step_responses = slopes @ responses[: len(prefix.labels)]
+    return np.column_stack([responses + np.outer(offer.rule, step_responses), offer.rule * bound])
+
+
+_search = partial(Search, disagreement=_disagreement, propagated=_propagated)

@@ -1,0 +1,1 @@
+"""Inferring the choices that the theory leaves open."""

@@ -1,0 +1,29 @@
+"""A replay with what the clauses of discrete AdaBoost ask of it."""
+
+from functools import cached_property
+
+from adaboost_spec.algorithms.discrete.vote import Outputs
+from adaboost_spec.core.comparisons import Comparison, equal
+from adaboost_spec.core.errors import Regime
+from adaboost_spec.core.quantities import Quantity
+from adaboost_spec.judge.replay import Replay
+from adaboost_spec.judge.rounds import Round
+
+
+class DiscreteReplay(Replay):
+    @cached_property
+    def outputs(self) -> Outputs:
+        return Outputs(self.record, self.scores, self.total_vote, self.score_bound)
+
+    @cached_property
+    def least_edge(self) -> float | None:
+        """The least edge, if every round of the whole run had one."""
+        regimes = {round.error.regime if round.term.stored else None for round in self.rounds}
+        if self.last is None or regimes != {Regime.ORDINARY} or self.record.learning_rate >= 2:
+            return None
+        return min(round.error.edge for round in self.rounds)
+
+    def coefficient_is(self, round: Round, expected: float, bound: float) -> Comparison:
+        scale = self.record.coefficient_scale
+        found = equal(Quantity.COEFFICIENT, scale * round.taken, scale * expected, scale * bound)
+        return found.at(round.number)

@@ -1,0 +1,34 @@
+"""All that the tool is told of one algorithm. The engine knows no more than this."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from adaboost_spec.formats.cases import Case
+from adaboost_spec.formats.conventions import Conventions
+from adaboost_spec.formats.protocol import Capabilities
+from adaboost_spec.formats.runs import Run
+from adaboost_spec.formats.trials import Trial
+from adaboost_spec.judge.replay import Replay
+from adaboost_spec.judge.rulebook import Rulebook
+from adaboost_spec.strategies.abilities import Abilities
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+# Runs a case, and gives None unless a well-formed run comes back.
+Probe = Callable[[Case], Run | None]
+
+
+@dataclass(frozen=True)
+class Specification:
+    name: str
+    rulebook: Rulebook
+    # What an implementation can do, with its declared conventions and the rest inferred.
+    infer: Callable[[Probe, Capabilities, Conventions], Abilities]
+    # The boundary policies that a run shows: a convention, its value, and the round.
+    policies: Callable[[Replay], Iterable[tuple[str, str, int]]]
+    # The trials that always run, the ones that deep effort adds, and the generated ones.
+    directed_trials: Callable[[Abilities], Iterable[Trial]]
+    larger_trials: Callable[[Abilities], Iterable[Trial]]
+    generated_trials: Callable[[Abilities], "SearchStrategy[Trial]"]

@@ -1,0 +1,15 @@
+"""What came of one trial."""
+
+from dataclasses import dataclass
+
+from adaboost_spec.formats.runs import Outcome
+from adaboost_spec.formats.trials import Trial
+from adaboost_spec.judge.judging import Judgement
+
+
+@dataclass(frozen=True)
+class Result:
+    trial: Trial
+    judgement: Judgement
+    # Of the fit that decided the judgement: with a variation at fault, the varied one.
+    outcome: Outcome
