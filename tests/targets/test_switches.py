@@ -5,7 +5,8 @@ import pytest
 from msgspec.structs import replace
 
 import adaboost_reference
-from adaboost_spec.strategies.datasets import cycle, sensitive
+from adaboost_spec.algorithms.discrete.cases.steering import sensitive
+from adaboost_spec.strategies.datasets import cycle
 from catalogue import shapes
 
 PAUSED = replace(sensitive(11, 5, 6), pause_after=2)
