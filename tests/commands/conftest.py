@@ -1,5 +1,3 @@
-import signal
-import sys
 from pathlib import Path
 
 import pytest
@@ -14,12 +12,7 @@ CATALOGUE = Path(__file__).parents[1] / "catalogue"
 def run(tmp_path, monkeypatch):
     """Run the command line in an empty folder. A traceback fails the test."""
     monkeypatch.chdir(tmp_path)
-    # The command line sets these for the whole process.
-    monkeypatch.setattr(sys, "unraisablehook", sys.unraisablehook)
-    handlers = {number: signal.getsignal(number) for number in (signal.SIGTERM, signal.SIGHUP)}
-    yield lambda *arguments: CliRunner().invoke(main, map(str, arguments), catch_exceptions=False)
-    for number, handler in handlers.items():
-        signal.signal(number, handler)
+    return lambda *arguments: CliRunner().invoke(main, map(str, arguments), catch_exceptions=False)
 
 
 @pytest.fixture

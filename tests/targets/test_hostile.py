@@ -138,24 +138,21 @@ def test_an_interrupted_check_leaves_no_child(tmp_path, number, count):
 
 LOSES_A_SIGNAL = """
 import signal, time
-from adaboost_verify.interrupts import signal_of, unwind_on_signals
+from adaboost_verify.interrupts import unwinding_on_signals
 
 class Finalised:
     def __del__(self):
         signal.raise_signal(signal.SIGTERM)
 
-unwind_on_signals()
-try:
+with unwinding_on_signals():
     Finalised()
     time.sleep(60)
-except KeyboardInterrupt as interrupt:
-    print(signal_of(interrupt))
 """
 
 
 def test_a_signal_that_lands_in_a_finaliser_still_interrupts():
     result = subprocess.run([sys.executable, "-c", LOSES_A_SIGNAL], capture_output=True, text=True)
-    assert (result.stdout, result.stderr) == (f"{signal.SIGTERM:d}\n", "")
+    assert (result.returncode, result.stderr) == (128 + signal.SIGTERM, "Interrupted.\n")
 
 
 def test_code_too_slow_to_try_out_in_full_is_still_called_as_it_expects(start):

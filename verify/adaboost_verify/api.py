@@ -1,19 +1,21 @@
 """The Python interface."""
 
 import os
-from collections.abc import Iterable, Mapping
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
 
 from adaboost_spec.formats.trials import Trial
-from adaboost_verify import known
+from adaboost_verify import known, replaying
 from adaboost_verify.declarations import Declarations, declared_conventions, given_conventions
 from adaboost_verify.engine.options import EffortName, Options
-from adaboost_verify.errors import CannotRun
-from adaboost_verify.report import Report
+from adaboost_verify.errors import CannotRun, NeverRan
+from adaboost_verify.redaction import Redaction
+from adaboost_verify.report import Report, unchecked
+from adaboost_verify.reports.wording import printable
 from adaboost_verify.stored import COUNTEREXAMPLE_VERSION, Counterexample, read_stored
 from adaboost_verify.transport import targets
 from adaboost_verify.transport.session import Limits, Session
@@ -55,8 +57,8 @@ def check(
 ) -> Report:
     """Check an implementation: a class, instance or function, a target's name, or a `command`.
 
-    The arguments are the options of `adaboost-verify check`. Raises `CannotRun` where that would
-    exit with 2 and no report.
+    The arguments are the options of `adaboost-verify check`. Raises `CannotRun` for a mistake in
+    them, and for a target that will not load or whose shape is not understood.
     """
     check_ranges(
         effort=effort,
@@ -78,7 +80,26 @@ def check(
         workers,
         _path(counterexamples),
     )
-    return _run(_target(target, command, dict(parameters or {})), options, progress, None)
+    given = dict(parameters or {})
+    try:
+        return _run(_target(target, command, given), options, progress, None)
+    except NeverRan as error:
+        return unchecked_report(error, target, command, given)
+
+
+def unchecked_report(
+    error: CannotRun,
+    target: Any = None,
+    command: str | None = None,
+    parameters: Mapping[str, Any] | None = None,
+) -> Report:
+    """The report on a target of which `check` raised this error."""
+    if isinstance(target, str | os.PathLike) or command is not None:
+        name = command or os.fspath(target)
+    else:
+        name = getattr(target, "__qualname__", type(target).__name__)
+    redaction = targets.redaction_of(name, command is not None, dict(parameters or {}))
+    return unchecked(printable(redaction.text(name)), printable(redaction.text(str(error))))
 
 
 def check_ranges(**options: Any) -> None:
@@ -89,18 +110,25 @@ def check_ranges(**options: Any) -> None:
             raise CannotRun(f"The {name} must be {wanted}, not {options[name]!r}.") from None
 
 
-def replay(path: FilePath, target: Any = None, *, command: str | None = None) -> Report:
+def replay(
+    path: FilePath,
+    target: Any = None,
+    *,
+    command: str | None = None,
+    parameters: Mapping[str, Any] | None = None,
+) -> Report:
     """Run a saved counterexample again, on the target that it names or on another."""
     saved = read_stored(Path(path), Counterexample, COUNTEREXAMPLE_VERSION, "counterexample")
-    if target is not None or command is not None:
-        found, declared = _target(target, command, {}), declared_conventions(None)
-    elif saved.target:
-        found = nullcontext(targets.named(saved.target, saved.is_command, saved.parameters))
-        declared = saved.declared
+    given = dict(parameters or {})
+    if target is None and command is None:
+        replaying.check_trusted(Path(path), saved)
+        target, given, declared = saved.target, saved.parameters | given, saved.declared
+    elif replaying.is_found_on(saved, command or target):
+        given, declared = replaying.plain_parameters(saved) | given, saved.declared
     else:
-        raise CannotRun(f"{path} was found on a Python object. Name the target after the file.")
+        declared = declared_conventions(None)
     options = Options("quick", strict=True, conventions=declared)
-    return _run(found, options, lambda *_: None, saved.trial)
+    return _run(_target(target, command, given), options, lambda *_: None, saved.trial)
 
 
 def _run(
@@ -109,12 +137,26 @@ def _run(
     progress: "Progress",
     only: Trial | None,
 ) -> Report:
-    with target as found, Session(found, options.limits) as session:
+    with target as found, _without_secrets(found), Session(found, options.limits) as session:
         # Imported only now, so that the target starts up meanwhile.
         from adaboost_spec.algorithms.discrete.specification import SPECIFICATION
         from adaboost_verify.engine.checking import run_check
 
-        return run_check(SPECIFICATION, session, options, progress, only)
+        report = run_check(SPECIFICATION, session, options, progress, only)
+    if found.digest() != session.digest:
+        note = f"{found.file} was changed or moved during the check. Check it again."
+        report = msgspec.structs.replace(report, notes=[*report.notes, note])
+    return found.redaction.of(report)
+
+
+@contextmanager
+def _without_secrets(target: targets.Target) -> Iterator[None]:
+    """An error may end up in a log. Its paths are left, for the user to follow."""
+    redaction = target.redaction
+    try:
+        yield
+    except CannotRun as error:
+        raise type(error)(redaction.without_secrets(str(error))) from None
 
 
 def audit(
@@ -132,7 +174,7 @@ def audit(
     from adaboost_verify.auditing.audit import run_audit
     from adaboost_verify.auditing.sources import from_objects
 
-    return run_audit(
+    report = run_audit(
         lambda: from_objects(model, X, y, sample_weight),
         None,
         strict,
@@ -140,6 +182,7 @@ def audit(
         required_clauses(require),
         known.read(_path(known_failures)),
     )
+    return Redaction().of(report)
 
 
 def required_clauses(names: Iterable[str]) -> list[str]:

@@ -5,12 +5,13 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
+from adaboost_verify import streams
 from adaboost_verify.errors import CannotRun
-from adaboost_verify.interrupts import signal_of, unwind_on_signals
+from adaboost_verify.interrupts import unwinding_on_signals
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _SECONDS = click.FloatRange(0, 1e6, min_open=True)
@@ -18,17 +19,27 @@ _SECONDS = click.FloatRange(0, 1e6, min_open=True)
 
 class _Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
-        unwind_on_signals()
+        streams.prepare()
         try:
-            return super().invoke(context)
+            with unwinding_on_signals():
+                return super().invoke(context)
         except CannotRun as error:
-            from adaboost_verify.reports.wording import printable
+            _give_up(str(error))
+        except MemoryError:
+            _give_up("The memory ran out. Allow more, or give a smaller input.")
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            # Such as a current folder that has been removed, or no room for a temporary file.
+            _give_up(f"{error}.")
 
-            click.echo(f"Error: {printable(str(error))}", err=True)
-            sys.exit(2)
-        except KeyboardInterrupt as interrupt:
-            click.echo("Interrupted.", err=True)
-            sys.exit(128 + signal_of(interrupt))
+
+def _give_up(message: str) -> NoReturn:
+    from adaboost_verify.reports.wording import printable
+
+    with streams.if_possible(sys.stderr):
+        click.echo(f"Error: {printable(message)}", err=True)
+    sys.exit(2)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -38,9 +49,6 @@ def main() -> None:
 
     Exit codes: 0 nothing failed, 1 something failed, 2 it could not be checked.
     """
-    for stream in (sys.stdout, sys.stderr):
-        # A console that lacks ε should still get its report.
-        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
 
 
 def _pairs(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Any]:
@@ -54,6 +62,16 @@ def _pairs(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dic
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             values[name] = ast.literal_eval(text)
     return values
+
+
+_parameter_option = click.option(
+    "--param",
+    "parameters",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=_pairs,
+    help="An argument of the target's own.",
+)
 
 
 def _shared_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -113,14 +131,7 @@ def _shared_options(command: Callable[..., None]) -> Callable[..., None]:
     show_default=True,
     help="Of the generated cases.",
 )
-@click.option(
-    "--param",
-    "parameters",
-    multiple=True,
-    metavar="NAME=VALUE",
-    callback=_pairs,
-    help="An argument of the target's own.",
-)
+@_parameter_option
 @_shared_options
 @click.option(
     "--timeout",
@@ -198,14 +209,16 @@ def audit(
 @click.argument("file", type=_FILE)
 @click.argument("target", required=False)
 @click.option("--command", metavar="COMMAND", help="A program to run it on, in place of a TARGET.")
-def replay(file: Path, target: str | None, command: str | None) -> None:
+@_parameter_option
+def replay(file: Path, target: str | None, command: str | None, parameters: dict[str, Any]) -> None:
     """Run a saved counterexample again, on the target that it names or on TARGET.
 
-    Without a TARGET this runs whatever code or command the file names.
+    Without a TARGET this runs only a built-in target, or a source file below the current folder.
+    Anything else that the file names is shown, for you to name yourself.
     """
     from adaboost_verify.commands import run_replay
 
-    sys.exit(run_replay(file, target, command))
+    sys.exit(run_replay(file, target, command, parameters))
 
 
 @main.command()

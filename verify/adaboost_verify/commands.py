@@ -1,22 +1,26 @@
 """What the commands that give a report do: run, show, write the files, and give the exit code."""
 
+import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from rich.console import Console
 
-from adaboost_verify import api, known
+from adaboost_verify import api, known, streams
 from adaboost_verify.declarations import declared_conventions, given_conventions
 from adaboost_verify.engine.parallel import in_parallel
-from adaboost_verify.errors import CannotRun
-from adaboost_verify.report import EXIT_CODES, Report, overall, unchecked
+from adaboost_verify.errors import CannotRun, Uncallable
+from adaboost_verify.redaction import Redaction, split_command
+from adaboost_verify.report import EXIT_CODES, Report, overall
 from adaboost_verify.reports import terminal
 from adaboost_verify.reports.outputs import Outputs
 from adaboost_verify.reports.wording import printable
 from adaboost_verify.transport import targets
+from adaboost_verify.transport.folders import listing_of
 
 if TYPE_CHECKING:
     from adaboost_verify.engine.checking import Progress
@@ -29,18 +33,52 @@ Job = dict[str, Any]
 
 
 def run_checks(names: tuple[str, ...], commands: tuple[str, ...], options: dict[str, Any]) -> int:
-    expanded = [each for name in names for each in targets.expanded(name)]
+    listings = [listing_of(name) for name in names]
+    expanded = [each for listing in listings for each in listing.targets]
+    left_out = [each for listing in listings for each in listing.left_out.items()]
     jobs: list[Job] = [{"target": each} for each in expanded]
     jobs += [{"command": each} for each in commands]
     is_table = len(jobs) > 1 or expanded != list(names)
-    sources = [Path(targets.split_target(each)[0]) for each in expanded]
-    outputs = Outputs.taken_from(options, sources, is_table)
+    outputs = Outputs.taken_from(options, _files_named(expanded, commands, options), is_table)
+    if not is_table:
+        return _finish([_check_one(jobs[0], options, outputs)], outputs)
+    with streams.if_possible(sys.stderr):
+        for path, reason in left_out:
+            print(printable(f"Left out {path}: {reason}."), file=sys.stderr, flush=True)
     with _progress() as progress:
-        if is_table:
-            reports = _check_several(jobs, options, progress)
-        else:
-            reports = [api.check(**jobs[0], **options, progress=progress)]
+        reports = _check_several(jobs, options, progress)
     return _finish(reports, outputs)
+
+
+def _files_named(
+    names: list[str], commands: tuple[str, ...], options: dict[str, Any]
+) -> list[Path]:
+    """The files that the targets may be loaded from, or may read."""
+    words = [word for command in commands for word in re.split(r"""[\s='"]+""", command)]
+    words += [word for command in commands for word in split_command(command)]
+    words += [each for each in options["parameters"].values() if isinstance(each, str)]
+    existing = [Path(word) for word in words if targets.is_a(Path.is_file, Path(word))]
+    return [Path(targets.split_target(each)[0]) for each in names] + existing
+
+
+def _check_one(job: Job, options: dict[str, Any], outputs: Outputs) -> Report:
+    try:
+        with _progress() as progress:
+            report = api.check(**job, **options, progress=progress)
+    except Uncallable as error:
+        report = api.unchecked_report(error, **job, parameters=options["parameters"])
+        _end_unchecked(report, str(error), outputs)
+    if not report.clauses:
+        _end_unchecked(report, report.headline, outputs)
+    return report
+
+
+def _end_unchecked(report: Report, reason: str, outputs: Outputs) -> NoReturn:
+    try:
+        outputs.write([report])
+    except CannotRun as error:
+        reason += f"\n{error}"
+    raise CannotRun(reason)
 
 
 def run_audit_of_files(
@@ -63,12 +101,16 @@ def run_audit_of_files(
         api.required_clauses(options["require"]),
         known.read(options["known_failures"]),
     )
-    return _finish([report], outputs)
+    redaction = Redaction(paths=[path for path in (model, data) if path is not None])
+    return _finish([redaction.of(report)], outputs)
 
 
-def run_replay(file: Path, target: str | None, command: str | None) -> int:
-    report = api.replay(file, target, command=command)
-    terminal.show_replay(report, Console())
+def run_replay(
+    file: Path, target: str | None, command: str | None, parameters: dict[str, Any]
+) -> int:
+    report = api.replay(file, target, command=command, parameters=parameters)
+    with streams.if_possible(sys.stdout):
+        terminal.show_replay(report, Console())
     return report.exit_code
 
 
@@ -93,16 +135,16 @@ def _check_one_of_several(options: dict[str, Any], job: Job) -> Report:
     try:
         return api.check(**job, **options)
     except CannotRun as error:
-        (name,) = job.values()
-        return unchecked(printable(name), printable(str(error)))
+        return api.unchecked_report(error, **job, parameters=options["parameters"])
 
 
 def _finish(reports: list[Report], outputs: Outputs) -> int:
     console = Console()
-    if outputs.is_table:
-        terminal.show_table(reports, console)
-    else:
-        terminal.show(reports[0], console)
+    with streams.if_possible(sys.stdout):
+        if outputs.is_table:
+            terminal.show_table(reports, console)
+        else:
+            terminal.show(reports[0], console)
     outputs.write(reports)
     return EXIT_CODES[overall(reports)]
 
@@ -117,7 +159,8 @@ def _progress() -> Iterator["Progress"]:
         def log(stage: str, *_: int) -> None:
             if stage not in stages:
                 stages.add(stage)
-                console.out(f"{stage}...", highlight=False)
+                with streams.if_possible(sys.stderr):
+                    print(f"{stage}...", file=sys.stderr, flush=True)
 
         yield log
         return

@@ -1,7 +1,9 @@
 """The conventions that a user has declared, by option or in pyproject.toml."""
 
+import re
 import tomllib
 from collections.abc import Mapping
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
@@ -28,11 +30,28 @@ def declared_conventions(given: Declarations) -> Conventions:
 
 def _of_project(project: Path) -> Conventions:
     try:
-        tools = tomllib.loads(project.read_text("utf-8-sig")).get("tool", {})
+        document = tomllib.loads(project.read_text("utf-8-sig"))
     except (OSError, ValueError, RecursionError) as error:
         raise CannotRun(f"Cannot read {project}: {error}") from None
+    for keys in _tables(document, depth=3):
+        if _is_near_miss(keys):
+            raise CannotRun(f"In {project}, rename [{'.'.join(keys)}] to [tool.adaboost-verify].")
+    tools = document.get("tool", {})
     table = tools.get("adaboost-verify", {}) if isinstance(tools, dict) else {}
     return _conventions(table, f"[tool.adaboost-verify] of {project}")
+
+
+def _tables(table: dict[str, Any], depth: int) -> list[tuple[str, ...]]:
+    """The keys that lead to each table inside, outermost first."""
+    inner = {key: value for key, value in table.items() if depth and isinstance(value, dict)}
+    return [(key, *rest) for key in inner for rest in [(), *_tables(inner[key], depth - 1)]]
+
+
+def _is_near_miss(keys: tuple[str, ...]) -> bool:
+    """Whether a table was meant for this tool, and would be ignored."""
+    name = re.sub(r"^tools?|[^a-z]", "", "".join(keys).lower())
+    is_alike = SequenceMatcher(None, name, "adaboostverify").ratio() >= 0.85
+    return is_alike and keys[:2] != ("tool", "adaboost-verify")
 
 
 def _conventions(values: object, place: str) -> Conventions:

@@ -4,6 +4,8 @@ import os
 import signal
 import sys
 import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import NoReturn
 
 _RETRY_SECONDS = 0.05
@@ -16,27 +18,51 @@ class _Terminated(KeyboardInterrupt):
         self.number = number
 
 
-def unwind_on_signals() -> None:
-    for name in ("SIGTERM", "SIGHUP"):
-        number = getattr(signal, name, None)
-        # Under nohup, SIGHUP is meant to stay ignored.
-        if number is not None and signal.getsignal(number) is not signal.SIG_IGN:
-            signal.signal(number, _terminate)
-    sys.unraisablehook = _repeat_if_lost
+def leave_on_signals() -> None:
+    """For as long as there is nothing to unwind."""
+    _handle_signals(lambda number, _: os._exit(_announced(number)))
 
 
-def signal_of(interrupt: KeyboardInterrupt) -> int:
-    return interrupt.number if isinstance(interrupt, _Terminated) else signal.SIGINT
+@contextmanager
+def unwinding_on_signals() -> Iterator[None]:
+    """After a signal the process exits, whatever exception a library has made of it."""
+    received: list[int] = []
+
+    def terminate(number: int, _: object) -> NoReturn:
+        received.append(number)
+        raise _Terminated(number)
+
+    earlier_hook, sys.unraisablehook = sys.unraisablehook, _repeat_if_lost
+    earlier_handlers = _handle_signals(terminate)
+    try:
+        yield
+    finally:
+        sys.unraisablehook = earlier_hook
+        for number, handler in earlier_handlers.items():
+            signal.signal(number, handler)
+        if received:
+            sys.exit(_announced(received[0]))
 
 
-def _terminate(number: int, _: object) -> NoReturn:
-    raise _Terminated(number)
+def _handle_signals(handler: Callable[[int, object], None]) -> "dict[int, signal._HANDLER]":
+    """Returns the handlers that were there before."""
+    numbers = [getattr(signal, name, None) for name in ("SIGINT", "SIGTERM", "SIGHUP")]
+    # Under nohup, SIGHUP is meant to stay ignored.
+    heeded = [each for each in numbers if each and signal.getsignal(each) is not signal.SIG_IGN]
+    return {number: signal.signal(number, handler) for number in heeded}
+
+
+def _announced(number: int) -> int:
+    """Says that a signal came, and returns its exit code."""
+    with suppress(OSError):
+        os.write(2, b"Interrupted.\n")
+    return 128 + number
 
 
 def _repeat_if_lost(unraisable: "sys.UnraisableHookArgs") -> None:
     """Python drops an interrupt that lands in a finaliser, or in a callback of the collector."""
-    if isinstance(unraisable.exc_value, KeyboardInterrupt):
-        number = signal_of(unraisable.exc_value)
+    if isinstance(unraisable.exc_value, _Terminated):
+        number = unraisable.exc_value.number
         threading.Timer(_RETRY_SECONDS, os.kill, [os.getpid(), number]).start()
     else:
         sys.__unraisablehook__(unraisable)

@@ -1,6 +1,8 @@
 """Reading and writing the versioned JSON files that users keep."""
 
 import re
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,7 +24,7 @@ class Counterexample(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     version: int
     clause: str
-    # As it was given to `check`. Empty if that was a live Python object.
+    # As it was given to `check`, less secrets and absolute paths. Empty for a live Python object.
     target: str
     is_command: bool
     parameters: dict[str, Any]
@@ -55,9 +57,14 @@ def decode_versioned(text: bytes, kind: type[Stored], newest: int) -> Stored:
 
 def _read(path: Path, noun: str) -> bytes:
     try:
-        if path.stat().st_size > LARGEST_FILE:
-            raise CannotRun(f"{path} is over {LARGEST_FILE >> 20} MiB, too large for a {noun}.")
-        return path.read_text("utf-8-sig").encode()
+        if path.stat().st_size <= LARGEST_FILE:
+            with path.open("rb") as file:
+                # A pipe or a device has no size to go by.
+                chunks = islice(iter(partial(file.read, 1 << 20), b""), (LARGEST_FILE >> 20) + 1)
+                content = b"".join(chunks)
+            if len(content) <= LARGEST_FILE:
+                return content.decode("utf-8-sig").encode()
+        raise CannotRun(f"{path} is over {LARGEST_FILE >> 20} MiB, too large for a {noun}.")
     except OSError as error:
         raise CannotRun(f"Cannot read the {noun} {path}: {error.strerror}.") from None
     except UnicodeDecodeError:

@@ -15,9 +15,9 @@ from filelock import FileLock
 
 from adaboost_spec.clauses import CLAUSES
 from adaboost_spec.formats.arrays import decode, encode
-from adaboost_verify.api import check
+from adaboost_verify.api import check, unchecked_report
 from adaboost_verify.errors import CannotRun
-from adaboost_verify.report import Report, unchecked
+from adaboost_verify.report import Report
 from adaboost_verify.reports.terminal import findings_text
 
 # The test that fails on what belongs to no clause: a stale known failure, or nothing observed.
@@ -117,4 +117,4 @@ def _report(target: Any, options: dict[str, Any]) -> Report:
     try:
         return msgspec.structs.replace(check(target, **options), curves=None)
     except CannotRun as error:
-        return unchecked(str(target), str(error))
+        return unchecked_report(error, target, options.get("command"), options.get("parameters"))

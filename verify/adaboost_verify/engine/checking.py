@@ -1,6 +1,5 @@
 """The check: infer the conventions, run the trials, then shrink and explain what failed."""
 
-import hashlib
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -225,5 +224,4 @@ def _title(session: Session) -> str:
 
 
 def _hashes(session: Session) -> dict[str, str]:
-    file = session.target.file
-    return {} if file is None else {"target": hashlib.sha256(file.read_bytes()).hexdigest()}
+    return {} if session.digest is None else {"target": session.digest}

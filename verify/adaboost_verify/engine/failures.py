@@ -1,7 +1,6 @@
 """From many failing trials to a few findings: one for each kind, shrunk, explained and saved."""
 
 import hashlib
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,10 +21,11 @@ from adaboost_verify.engine.shrinking import size
 from adaboost_verify.errors import CannotRun
 from adaboost_verify.findings import finding_of
 from adaboost_verify.keys import Circumstance
+from adaboost_verify.replaying import counterexample, replay_command
 from adaboost_verify.report import Cause, Finding
 from adaboost_verify.reports.files import write_whole
 from adaboost_verify.result import Result
-from adaboost_verify.stored import COUNTEREXAMPLE_VERSION, Counterexample, stored_text
+from adaboost_verify.stored import stored_text
 from adaboost_verify.tally import Tally
 
 # Later kinds of failure mostly follow from the first few, so they keep the input that found them.
@@ -165,17 +165,8 @@ def _saved(finding: Finding, runner: Runner, folder: Path | None, tally: Tally) 
     target = runner.session.target
     if folder is None or finding.witness is None:
         return finding
-    text = stored_text(
-        Counterexample(
-            COUNTEREXAMPLE_VERSION,
-            finding.clause,
-            target.text,
-            target.is_command,
-            target.parameters,
-            runner.declared,
-            finding.witness,
-        )
-    )
+    saved = counterexample(target, finding.clause, runner.declared, finding.witness)
+    text = stored_text(saved)
     path = folder / f"{finding.clause}-{hashlib.sha256(text.encode()).hexdigest()[:8]}.json"
     try:
         write_whole(path, text)
@@ -183,4 +174,4 @@ def _saved(finding: Finding, runner: Runner, folder: Path | None, tally: Tally) 
         # The verdict matters more than the file.
         tally.notes.append(f"A counterexample was not saved. {error}")
         return finding
-    return replace(finding, replay=f"adaboost-verify replay {shlex.quote(str(path))}")
+    return replace(finding, replay=replay_command(path, saved))

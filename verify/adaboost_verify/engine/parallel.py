@@ -2,6 +2,7 @@
 
 import signal
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TypeVar
 
 from adaboost_verify.errors import CannotRun
@@ -19,24 +20,43 @@ def in_parallel(
     # Unlike multiprocessing, loky does not run the caller's script again in each worker.
     import loky
 
-    from adaboost_verify.transport import family
+    from adaboost_verify.transport.family import Family
 
     count = min(workers or loky.cpu_count(), len(jobs))
     if count <= 1:
         yield from map(work, jobs)
         return
-    mark = family.new_mark()
-    pool = loky.ProcessPoolExecutor(count, initializer=_leave_interrupts_to_parent, env=mark)
+    family = Family()
+    pool = loky.ProcessPoolExecutor(count, initializer=_leave_interrupts_to_parent, env=family.mark)
     try:
+        with _interrupts_held():
+            results = [pool.submit(work, job) for job in jobs]
         # Not `pool.map`, whose cancelling of jobs on an interrupt races with the shutdown.
-        for result in [pool.submit(work, job) for job in jobs]:
+        for result in results:
             yield result.result()
     except BrokenExecutor:
         raise CannotRun("A worker was killed, perhaps for memory. Try fewer --workers.") from None
     finally:
         pool.shutdown(kill_workers=True)
-        family.kill(family.marked(mark))
+        family.end()
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Workers inherit this, so that Ctrl-C does not reach them while they are still starting."""
+    _mask_interrupts("SIG_BLOCK")
+    try:
+        yield
+    finally:
+        _mask_interrupts("SIG_UNBLOCK")
 
 
 def _leave_interrupts_to_parent() -> None:
     signal.signal(signal.SIGINT, lambda *_: None)
+    _mask_interrupts("SIG_UNBLOCK")
+
+
+def _mask_interrupts(how: str) -> None:
+    # Windows has no masks.
+    if hasattr(signal, how):
+        signal.pthread_sigmask(getattr(signal, how), {signal.SIGINT})

@@ -1,6 +1,7 @@
 """Writing a report so that nobody ever reads half of one."""
 
 import os
+import re
 import secrets
 import shutil
 from contextlib import suppress
@@ -14,13 +15,28 @@ def write_whole(path: Path, text: str) -> None:
     # A file name that is not valid Unicode may have found its way into the text.
     content = text.encode(errors="backslashreplace")
     try:
-        if path.exists() and not path.is_file():
-            # A pipe or a device, such as /dev/stdout, must not be replaced.
+        if (descriptor := _descriptor_of(path)) is not None:
+            # Opening it anew would empty a log that the shell is adding to.
+            with suppress(BrokenPipeError), os.fdopen(descriptor, "wb", closefd=False) as stream:
+                stream.write(content)
+        elif path.exists() and not path.is_file():
+            # A pipe or a device must not be replaced.
             path.write_bytes(content)
         else:
             _replace(Path(os.path.realpath(path)), content)
     except OSError as error:
         raise CannotRun(f"Cannot write {path}: {error.strerror}. Choose another path.") from None
+
+
+def _descriptor_of(path: Path) -> int | None:
+    """The stream, already open, that a path such as /dev/stdout stands for."""
+    if numbered := re.fullmatch(r"/(?:dev|proc/self)/fd/(\d+)", str(path)):
+        return int(numbered[1])
+    for descriptor in (1, 2):
+        with suppress(OSError):
+            if os.path.samestat(path.stat(), os.fstat(descriptor)):
+                return descriptor
+    return None
 
 
 def _replace(path: Path, content: bytes) -> None:

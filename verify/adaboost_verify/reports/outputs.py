@@ -1,6 +1,7 @@
 """The files that a command has been asked to write."""
 
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +16,12 @@ from adaboost_verify.stored import stored_text
 
 _KNOWN = "write_known_failures"
 _FORMATS = ("json", "junit", "markdown", "html", "csv", _KNOWN)
+# No report belongs in a file of code, whether or not the target is loaded from it.
+_CODE = re.compile(
+    r".*\.(py[iwx]?|ipynb|[cm]?js|ts|java|kt|scala|[ch](pp|xx|c)?|cs|go|rs|r|jl|m|rb|sh)"
+    r"|pyproject\.toml",
+    re.IGNORECASE,
+)
 _FOR_ONE_TARGET = ("html", _KNOWN)
 
 
@@ -39,10 +46,17 @@ class Outputs:
         return Outputs(paths, is_table, known.read(accepted).failures + replaced)
 
     def write(self, reports: list[Report]) -> None:
+        """Every file that can be written is, before an error tells of those that cannot."""
+        troubles = []
         for name, path in self.paths.items():
-            if name == _KNOWN and overall(reports) == "inconclusive":
-                raise CannotRun(f"{path} was not written, since the check was inconclusive.")
-            write_whole(path, self._text(name, reports))
+            try:
+                if name == _KNOWN and overall(reports) == "inconclusive":
+                    raise CannotRun(f"{path} was not written, since the check was inconclusive.")
+                write_whole(path, self._text(name, reports))
+            except CannotRun as error:
+                troubles.append(str(error))
+        if troubles:
+            raise CannotRun("\n".join(troubles))
 
     def _text(self, name: str, reports: list[Report]) -> str:
         if name == "json":
@@ -72,6 +86,11 @@ def _check_paths(paths: dict[str, Path], inputs: list[Path], accepted: Path | No
         if any(_is_same_file(path, other) for other in in_use):
             raise CannotRun(
                 f"{_flag(name)} would overwrite {path}, which is in use. Choose another path."
+            )
+        if any(_CODE.fullmatch(each.name) for each in (path, Path(os.path.realpath(path)))):
+            raise CannotRun(
+                f"{_flag(name)} would overwrite {path}, which is named like code. "
+                "Choose another path."
             )
         taken.append(path)
 

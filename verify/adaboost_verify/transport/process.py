@@ -10,8 +10,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import IO
 
-from adaboost_verify.transport import family
+from adaboost_verify.transport.family import Family
 
+# A Python target finds a folder for its own use under this name, which is removed after it.
+SCRATCH = "ADABOOST_VERIFY_SCRATCH"
 LONGEST_LINE = 64 << 20
 KEPT_OUTPUT = 2000
 _POLL_SECONDS = 0.05
@@ -27,24 +29,28 @@ class TimedOut(Died):
 
 class Process:
     def __init__(self, command: list[str], environment: dict[str, str], memory_limit: int) -> None:
-        self._mark = family.new_mark()
-        # Its own session, so that it and all that it starts can be ended together.
-        self._child = subprocess.Popen(
-            command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            env=os.environ | environment | self._mark,
-            start_new_session=True,
-        )
+        self._family = Family()
+        try:
+            # Its own session, so that it and all that it starts can be ended together.
+            self._child = subprocess.Popen(
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                env=os.environ | environment | self._family.mark | {SCRATCH: self._family.scratch},
+                start_new_session=True,
+            )
+        except BaseException:
+            self._family.end()
+            raise
+        self._family.add_leader(self._child.pid)
         self._memory_limit = memory_limit
         self._next_weighing = self._next_census = 0.0
-        self._family = family.descendants(self._child.pid)
         self._output = b""
         self._closed = False
         # Threads do all the reading and writing, since any of it may block for ever.
         self._requests: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
-        self._replies: queue.Queue[bytes] = queue.Queue(maxsize=2)
+        self._replies: queue.Queue[bytes | None] = queue.Queue(maxsize=2)
         _start(self._write, self._child.stdin)
         _start(self._read, self._child.stdout)
         self._drainer = _start(self._drain, self._child.stderr)
@@ -72,10 +78,7 @@ class Process:
         self._closed = True
         self._requests.put(None)
         self._find_family()
-        if hasattr(os, "killpg"):
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._child.pid, signal.SIGKILL)
-        family.kill(self._family | family.marked(self._mark))
+        self._family.end()
         self._child.wait()
         self._drainer.join(timeout=1)
 
@@ -90,6 +93,8 @@ class Process:
                 if self._child.poll() is None or not self._replies.empty():
                     continue
                 line = self._last_line()
+            if line is None:
+                raise Died("it wrote a line that is too long for the memory at hand")
             if len(line) > LONGEST_LINE:
                 raise Died(f"it wrote a line of more than {LONGEST_LINE >> 20} MiB")
             if not line:
@@ -98,7 +103,7 @@ class Process:
                 return line
         raise TimedOut(f"no answer within {seconds:.3g} s")
 
-    def _last_line(self) -> bytes:
+    def _last_line(self) -> bytes | None:
         with suppress(queue.Empty):
             return self._replies.get(timeout=4 * _POLL_SECONDS)
         return b""
@@ -115,7 +120,7 @@ class Process:
     def _find_family(self) -> None:
         # Once it has been waited for, its number may be another's.
         if self._child.returncode is None:
-            self._family |= family.descendants(self._child.pid)
+            self._family.add_descendants(self._child.pid)
 
     def _check_memory(self) -> None:
         if time.monotonic() < self._next_weighing:
@@ -125,7 +130,7 @@ class Process:
             self._find_family()
             self._next_census = time.monotonic() + 10 * _POLL_SECONDS
         self._next_weighing = time.monotonic() + 2 * _POLL_SECONDS
-        if family.memory_of(self._family) > self._memory_limit:
+        if self._family.exceeds(self._memory_limit):
             raise Died(f"it used more than {self._memory_limit >> 20} MiB of memory")
 
     def _write(self, pipe: IO[bytes]) -> None:
@@ -134,9 +139,12 @@ class Process:
             pipe.flush()
 
     def _read(self, pipe: IO[bytes]) -> None:
-        line = b"\n"
+        line: bytes | None = b"\n"
         while line and not self._closed:
-            line = pipe.readline(LONGEST_LINE + 1)
+            try:
+                line = pipe.readline(LONGEST_LINE + 1)
+            except MemoryError:
+                line = None
             while not self._closed:
                 with suppress(queue.Full):
                     self._replies.put(line, timeout=1)

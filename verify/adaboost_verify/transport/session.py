@@ -12,7 +12,7 @@ from adaboost_spec.formats.arrays import decode, encode
 from adaboost_spec.formats.cases import Case
 from adaboost_spec.formats.protocol import PROTOCOL_VERSION, Greeting, Hello
 from adaboost_spec.formats.runs import Crashed, Outcome, Refused
-from adaboost_verify.errors import CannotRun, NeverRan
+from adaboost_verify.errors import CannotRun, NeverRan, Uncallable
 from adaboost_verify.transport.pace import Pace, Size
 from adaboost_verify.transport.process import KEPT_OUTPUT, Died, Process, TimedOut
 from adaboost_verify.transport.targets import LOADED, TRY_OUTS, Target
@@ -71,6 +71,8 @@ class Session:
         """Starts the process and returns at once, so that other work can overlap with its start."""
         self.target, self.limits = target, limits
         self.deaths = 0
+        # Taken now, since the file may be changed or moved during the check.
+        self.digest = target.digest()
         self._deadline = time.monotonic() + limits.total_seconds
         self._try_outs = list(TRY_OUTS)
         self._deaths_in_a_row = 0
@@ -164,7 +166,7 @@ class Session:
             greeting = encode(Greeting(PROTOCOL_VERSION, self.target.parameters))
             process = Process(list(source), environment, self.limits.memory_bytes)
         except OSError as error:
-            raise CannotRun(
+            raise Uncallable(
                 f"Cannot run {source[0]}: {error.strerror}. Check the command and the PATH."
             ) from None
         process.send(greeting)
@@ -183,7 +185,7 @@ class Session:
         except Died as death:
             self._end()
             if time.monotonic() >= self._deadline:
-                raise CannotRun(
+                raise Uncallable(
                     f"The target was still starting when {self._out_of_time}."
                 ) from None
             if is_loaded and len(self._try_outs) > 1:
@@ -197,9 +199,11 @@ class Session:
                 raise NeverRan(f"It never got through an easy case: {trouble}.{wrote}") from None
             if isinstance(death, TimedOut):
                 trouble += f". {_SLOW_LOAD if isinstance(self.target.source, str) else _NO_FLUSH}"
-            raise CannotRun(f"The target did not start: {trouble}.{wrote}") from None
+            raise Uncallable(f"The target did not start: {trouble}.{wrote}") from None
+        if isinstance(reply, Crashed) and isinstance(self.target.source, str):
+            raise NeverRan(reply.message[:KEPT_OUTPUT])
         if not isinstance(reply, Hello):
-            raise CannotRun(reply.message[:KEPT_OUTPUT])
+            raise Uncallable(reply.message[:KEPT_OUTPUT])
         return reply
 
     def _end(self) -> None:
@@ -210,7 +214,7 @@ class Session:
 
 def _check_version(version: object) -> None:
     if version != PROTOCOL_VERSION:
-        raise CannotRun(
+        raise Uncallable(
             f"The target speaks version {version!r:.20} of the protocol, and this tool speaks "
             f"version {PROTOCOL_VERSION}."
         )

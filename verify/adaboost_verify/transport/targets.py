@@ -1,18 +1,22 @@
 """From what the user named to the command that speaks the protocol for it."""
 
+import hashlib
 import json
+import os
 import pickle
 import shlex
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from importlib.machinery import PathFinder
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 from adaboost_verify.errors import CannotRun
+from adaboost_verify.redaction import Redaction
 from adaboost_verify.targets import BUILT_IN
 
 # The worker is given this prefix and a path to load an object that its parent has just pickled.
@@ -24,6 +28,17 @@ TRY_OUTS = ("full", "brief")
 SOURCE_SUFFIXES = (".py", ".ipynb")
 
 
+class Edit(NamedTuple):
+    """A line of the user's code is to read otherwise, in the worker's memory alone."""
+
+    # The target's own file or one that it imports, and the cell if it is a notebook.
+    file: str
+    cell: int | None
+    line: int
+    # The whole line, with its indentation.
+    text: str
+
+
 @dataclass(frozen=True)
 class Target:
     # As the user gave it. Empty for an object, which cannot be named on a command line.
@@ -32,6 +47,7 @@ class Target:
     parameters: dict[str, Any] = field(default_factory=dict)
     # What the Python worker is to load, or else the program to run.
     source: str | tuple[str, ...] = ""
+    edit: Edit | None = None
 
     def __post_init__(self) -> None:
         for name, value in self.parameters.items():
@@ -48,29 +64,33 @@ class Target:
         place = split_target(self.text)[0]
         return Path(place) if place.endswith(SOURCE_SUFFIXES) and not self.is_command else None
 
+    @cached_property
+    def redaction(self) -> Redaction:
+        return redaction_of(self.text, self.is_command, self.parameters)
+
+    @property
+    def shown(self) -> str:
+        """Its text, with no secret and no absolute path."""
+        return self.redaction.text(self.text)
+
+    def digest(self) -> str | None:
+        """The SHA-256 of its file as that is now."""
+        with suppress(OSError):
+            return hashlib.sha256(self.file.read_bytes()).hexdigest() if self.file else None
+        return None
+
+
+def redaction_of(text: str, is_command: bool, parameters: dict[str, Any]) -> Redaction:
+    if is_command:
+        return Redaction(text, parameters)
+    place = split_target(text)[0]
+    return Redaction("", parameters, [place, os.path.realpath(place), sys.prefix, __file__])
+
 
 def split_target(target: str) -> tuple[str, str]:
     """The file, folder or module, and the name in it, which may be empty."""
     place, colon, name = target.rpartition(":")
     return (place, name) if colon and not target.endswith(SOURCE_SUFFIXES) else (target, "")
-
-
-def expanded(target: str) -> list[str]:
-    """A folder stands for each Python file and notebook below it."""
-    place, name = split_target(target)
-    folder = Path(place)
-    is_package = bool(name) and place.isidentifier() and (folder / "__init__.py").exists()
-    if target in BUILT_IN or is_package or not (place and _is(Path.is_dir, folder)):
-        return [target]
-    files = [
-        path
-        for path in sorted(folder.rglob("*"))
-        if path.suffix in SOURCE_SUFFIXES and path.is_file()
-        if not any(part.startswith((".", "__")) for part in path.relative_to(folder).parts)
-    ]
-    if not files:
-        raise CannotRun(f"The folder {place} holds no .py or .ipynb file.")
-    return [f"{path}:{name}" if name else str(path) for path in files]
 
 
 def named(text: str, is_command: bool, parameters: dict[str, Any]) -> Target:
@@ -87,7 +107,7 @@ def named(text: str, is_command: bool, parameters: dict[str, Any]) -> Target:
             )
         source = built_in.source
         return replace(target, source=source if isinstance(source, str) else tuple(source()))
-    if target.file is not None and not _is(Path.is_file, target.file):
+    if target.file is not None and not is_a(Path.is_file, target.file):
         raise CannotRun(f"There is no file {target.file}. Give its path from {Path.cwd()}.")
     if target.file is None and ":" not in text:
         raise CannotRun(
@@ -97,7 +117,7 @@ def named(text: str, is_command: bool, parameters: dict[str, Any]) -> Target:
     return target
 
 
-def _is(test: Callable[[Path], bool], path: Path) -> bool:
+def is_a(test: Callable[[Path], bool], path: Path) -> bool:
     """False too for a name that no file could have."""
     with suppress(OSError):
         return test(path)
@@ -108,7 +128,7 @@ def _words(command: str) -> tuple[str, ...]:
     try:
         words = tuple(shlex.split(command))
     except ValueError as error:
-        raise CannotRun(f"Cannot read the command {command}: {error}.") from None
+        raise CannotRun(f"Cannot read the command {Redaction(command).command}: {error}.") from None
     if not words:
         raise CannotRun("The command is empty.")
     return words
