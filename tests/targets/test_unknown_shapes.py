@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from adaboost_spec.strategies.datasets import line
 from adaboost_verify import CannotRun, check
 from adaboost_verify.adapter import TEMPLATE
 from catalogue import shapes
@@ -33,13 +34,18 @@ class UnrelatedCount(FixedRounds):
 
 
 class NeedsMore(shapes.RoundsInFit):
-    def __init__(self, tolerance):
-        self.limit = 0.5 - tolerance
+    def __init__(self, mode):
+        self.scale = {"plain": 1, "doubled": 2}[mode]
 
 
-class IgnoresMore(shapes.RoundsInFit):
-    def __init__(self, title):
-        self.title = title
+def counts_second(X, y, mode, k):
+    rounds = list(shapes.boost(X, y, k))
+    return [{"plain": alpha}[mode] for alpha, *_ in rounds]
+
+
+class PredictsByMode(shapes.RoundsInFit):
+    def predict(self, X, mode):
+        return {"labels": super().predict(X)}[mode]
 
 
 class ForOneDataSet(shapes.RoundsInFit):
@@ -70,11 +76,12 @@ def returns_accuracy(X, y, T):
     [
         (FixedRounds, "its round count"),
         (UnrelatedCount, "which argument of UnrelatedCount is its round count"),
-        (NeedsMore, "expects as tolerance"),
-        (IgnoresMore, "expects as title"),
+        (NeedsMore, "expects as mode. Give it with --param mode=VALUE"),
+        (counts_second, "expects as mode"),
+        (PredictsByMode, "expects as mode"),
         (ForOneDataSet, "columns of one data set by name"),
         (ForAPlane, "a fixed number of features"),
-        (NoPredict, "no predict method"),
+        (NoPredict, "a way to predict"),
         (wants_pairs, "expects as weak_learner"),
         (returns_accuracy, "a way to predict"),
         (lambda: None, "where the data goes"),
@@ -87,8 +94,17 @@ def test_the_error_names_the_trouble_and_shows_the_template(tried_out, target, t
     assert TEMPLATE in str(raised.value)
 
 
+def test_a_parameter_reaches_predict_and_keywords(tried_out):
+    class TakesAnything(PredictsByMode):
+        def __init__(self, **options):
+            assert options == {"depth": 1}
+
+    adapter = tried_out(TakesAnything, mode="labels", depth=1)
+    assert list(adapter.fit(line("--+", 1)).predictions[:3]) == [-1, -1, 1]
+
+
 def test_a_parameter_supplies_what_was_missing(tried_out):
-    assert tried_out(NeedsMore, tolerance=0.0).capabilities.refit
+    assert tried_out(NeedsMore, mode="plain").capabilities.refit
 
 
 @pytest.mark.parametrize(

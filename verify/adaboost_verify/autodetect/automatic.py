@@ -11,16 +11,18 @@ from adaboost_spec.formats.protocol import Capabilities
 from adaboost_spec.formats.runs import Run
 from adaboost_verify.adapter import Adapter, Refusal
 from adaboost_verify.autodetect.arrangements import arrangements_of
+from adaboost_verify.autodetect.containers import with_indicators
 from adaboost_verify.autodetect.exploring import Explorer
 from adaboost_verify.autodetect.learners import is_our_doing
 from adaboost_verify.autodetect.reading import read_run
 from adaboost_verify.autodetect.subjects import subject_of
 from adaboost_verify.autodetect.tracebacks import summary, was_deliberate
 from adaboost_verify.autodetect.training import Recipe, Trainer
+from adaboost_verify.autodetect.unknowns import unknowns_in
 from adaboost_verify.autodetect.usages import Bench, Usage
 from adaboost_verify.errors import CannotRun
 
-_NOT_ITS_FAULT = "the weak learner that adaboost-verify gave it lacks something"
+_NOT_ITS_FAULT = "an argument that adaboost-verify made up for it would not serve"
 
 
 class Automatic(Adapter):
@@ -39,9 +41,10 @@ class Automatic(Adapter):
 
     def fit(self, case: Case) -> Run:
         try:
-            return self._run(case)
+            is_binary = self._usage.recipe.container.binary
+            return self._run(with_indicators(case) if is_binary else case)
         except Exception as error:
-            if is_our_doing(error):
+            if is_our_doing(error) or unknowns_in(error):
                 raise Refusal(f"{_NOT_ITS_FAULT} ({summary(error)})") from error
             if was_deliberate(error, self._subject.kind or self._subject.maker):
                 raise Refusal(summary(error)) from error
@@ -49,15 +52,18 @@ class Automatic(Adapter):
 
     def _adopt(self, usage: Usage) -> None:
         self._usage, arrangement = usage, usage.recipe.arrangement
-        self.conventions = replace(usage.conventions, learning_rate=self._rate)
-        self.name = self._subject.name + usage.predictor.description
+        has_rate = arrangement.slot_of("rate") is not None
+        self.conventions = replace(
+            usage.conventions, learning_rate=self._rate if has_rate else None
+        )
+        self.name = self._subject.name + usage.predictor.description + arrangement.description
         self.capabilities = Capabilities(
             sample_weights=arrangement.slot_of("weights") is not None,
-            learning_rate=arrangement.slot_of("rate") is not None,
+            learning_rate=has_rate,
             scripted_rules=usage.follows_scripts,
             refit=usage.recipe.starts_afresh,
             continued_training=usage.recipe.continuation is not None,
-            dtypes=True,
+            dtypes=not usage.recipe.container.binary,
             codings=usage.other_codings,
         )
 
@@ -68,7 +74,9 @@ class Automatic(Adapter):
         run = read_run(model, usage.layout, points, coding, case.rounds)
         changed = [] if np.array_equal(points, case.points) else ["the points to predict"]
         # A sample of a few rows may happen to be all of them, and still says nothing of weights.
-        logged = None if fit.log is None or usage.resamples else fit.log.weights
+        logged = (
+            None if fit.log is None or usage.resamples or not fit.log.calls else fit.log.weights
+        )
         weights = None if logged is None else np.array(logged)
         return replace(run, weights=weights, changed_inputs=fit.changed_inputs + changed)
 

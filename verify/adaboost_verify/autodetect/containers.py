@@ -1,10 +1,14 @@
 """The containers in which from-scratch code expects its data."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
+
+from adaboost_spec.formats.cases import Case
 
 
 class Container(NamedTuple):
@@ -15,37 +19,91 @@ class Container(NamedTuple):
     labelled: bool = False
     # Narrower data gets its columns again, which offers a learner no rule that it did not have.
     least_columns: int = 1
+    # Whether each feature is given as 0 or 1, for whether it is above 0.
+    binary: bool = False
 
-    def widened(self, features: np.ndarray) -> np.ndarray:
-        columns = features.shape[1]
-        if columns >= self.least_columns:
-            return features
-        return features.take(range(self.least_columns), axis=1, mode="wrap")
+    def features(self, values: np.ndarray) -> np.ndarray:
+        values = (values > 0).astype(int) if self.binary else values
+        if values.shape[1] >= self.least_columns:
+            return values
+        return values.take(range(self.least_columns), axis=1, mode="wrap")
 
     def points(self, points: np.ndarray) -> Any:
-        points = self.widened(points)
-        filler = np.ones((len(points), 1), points.dtype)
-        return self.table(np.hstack([points, filler]) if self.labelled else points)
+        features = self.features(points)
+        filler = np.ones((len(features), 1), features.dtype)
+        return self.table(np.hstack([features, filler]) if self.labelled else features)
 
     def rows(self, points: np.ndarray) -> list[Any]:
         table = self.points(points)
         return [row for _, row in table.iterrows()] if hasattr(table, "iterrows") else list(table)
 
 
+def _as_column(values: np.ndarray) -> np.ndarray:
+    return values[:, None]
+
+
+LISTS = Container(np.ndarray.tolist, np.ndarray.tolist)
+LABELS_IN_A_COLUMN = Container(column=_as_column)
+
+
 def containers() -> Iterator[Container]:
-    """The likeliest first."""
-    yield Container()
-    yield Container(np.ndarray.tolist, np.ndarray.tolist)
-    yield Container(column=lambda values: values[:, None])
-    if find_spec("pandas"):
+    """The likeliest first. Those that are labelled are only for code that takes one table."""
+    frames = list(_frames())
+    yield from (Container(), LISTS, LABELS_IN_A_COLUMN, *frames)
+    yield Container(np.transpose)
+    yield Container(np.transpose, np.atleast_2d)
+    yield Container(_matrix, lambda values: _matrix(values).T)
+    yield Container(_pairs, np.ndarray.tolist, labelled=True)
+    yield Container(partial(np.roll, shift=1, axis=1), labelled=True)
+    yield from (each._replace(binary=True) for each in (Container(), LISTS, *frames[-1:]))
+
+
+def with_label_named(name: str) -> Container:
+    """For code that looks up its table's labels by this name."""
+    import pandas as pd
+
+    def table(values: np.ndarray) -> Any:
+        frame = _with_names(values)
+        return frame.rename(columns={frame.columns[-1]: name})
+
+    return Container(table, pd.Series, labelled=True)
+
+
+def with_indicators(case: Case) -> Case:
+    """The case with a column of ±1 for each of its stumps, for code that takes only two values."""
+    columns = []
+    for training, every in zip(case.features.T, case.points.T, strict=True):
+        values = np.unique(training)
+        thresholds = values[1:] if len(values) > 1 else values
+        columns.append(np.where(every[:, None] >= thresholds, 1.0, -1.0))
+    points = np.hstack(columns)
+    return replace(case, features=points[: case.rows], probes=points[case.rows :])
+
+
+def _frames() -> Iterator[Container]:
+    def frame(values: np.ndarray) -> Any:
         import pandas as pd
 
-        yield Container(pd.DataFrame, pd.Series)
-        yield Container(pd.DataFrame)
-        yield Container(lambda table: pd.DataFrame(table).add_prefix("x"), pd.Series)
-    yield Container(np.transpose)
-    yield Container(_matrix, lambda values: _matrix(values).T)
+        return pd.DataFrame(values)
+
+    def series(values: np.ndarray) -> Any:
+        import pandas as pd
+
+        return pd.Series(values)
+
+    if find_spec("pandas"):
+        yield from (Container(frame, series), Container(frame), Container(_with_names, series))
+
+
+def _with_names(values: np.ndarray) -> Any:
+    import pandas as pd
+
+    return pd.DataFrame(values).add_prefix("x")
 
 
 def _matrix(values: np.ndarray) -> np.ndarray:
     return values.view(np.matrix)
+
+
+def _pairs(table: np.ndarray) -> list[tuple[tuple[float, ...], float]]:
+    return [(tuple(row[:-1]), row[-1]) for row in table.tolist()]

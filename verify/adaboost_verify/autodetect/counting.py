@@ -1,7 +1,7 @@
 """Counting the rounds that a fit made, by the lists that grow with them."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -27,11 +27,30 @@ def round_counter(bench: Bench, recipe: Recipe) -> RoundCounter | None:
     return rounds_of if spare else None
 
 
-def _lengths(fit: Fit) -> Iterator[tuple[object, int]]:
+def numbers_in(fit: Fit) -> np.ndarray:
+    """The numbers that a fit leaves, in its records or in theirs."""
+    return np.array(list(_numbers(list(_kept(fit).values()), depth=5)), float)
+
+
+def _numbers(value: Any, depth: int) -> Iterator[float]:
+    if isinstance(value, float | np.floating):
+        yield float(value)
+    elif isinstance(value, np.ndarray) and value.dtype.kind == "f":
+        yield from np.asarray(value).flat
+    elif depth > 0:
+        parts = value if isinstance(value, list | tuple | dict) else getattr(value, "__dict__", {})
+        for part in parts.values() if isinstance(parts, Mapping) else parts:
+            yield from _numbers(part, depth - 1)
+
+
+def _kept(fit: Fit) -> dict[object, Any]:
     # A function that scores keeps its rounds in its closure.
     cells = [cell.cell_contents for cell in getattr(fit.model, "__closure__", None) or ()]
-    kept = getattr(fit.model, "__dict__", {}) | dict(enumerate([*fit.pieces, *cells]))
-    for place, value in kept.items():
+    return {**getattr(fit.owner, "__dict__", {}), **dict(enumerate([*fit.pieces, *cells]))}
+
+
+def _lengths(fit: Fit) -> Iterator[tuple[object, int]]:
+    for place, value in _kept(fit).items():
         if isinstance(value, list | tuple | dict | deque) or np.size(getattr(value, "shape", ())):
             yield place, _filled_length(value)
 

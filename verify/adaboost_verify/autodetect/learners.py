@@ -21,16 +21,16 @@ class Log:
         self.weights: list[np.ndarray] | None = []
         # False once a script has been given features that are not its rows' numbers.
         self.is_followed = True
-        self._classes = np.array(CLASSES[coding])
+        self.classes = np.array(CLASSES[coding])
 
     def classes_of(self, labels: np.ndarray) -> np.ndarray:
         """The two classes, as the implementation codes them. A sample may hold only one."""
         seen = np.unique(labels)
         if len(seen) == 2:
-            self._classes = seen
-        elif not np.isin(seen, self._classes).all():
-            self._classes = np.array([0 if 0 in seen else -1, 1])
-        return self._classes
+            self.classes = seen
+        elif not np.isin(seen, self.classes).all():
+            self.classes = np.array([0 if 0 in seen else -1, 1])
+        return self.classes
 
     def rule_for(
         self, features: np.ndarray, signs: np.ndarray, weights: np.ndarray | None
@@ -71,17 +71,26 @@ class Injected:
 
     def __init__(self, log: Log) -> None:
         self._log = log
+        # What its constructor got: all of the data, or the part that stays the same in each round.
+        self._given: list[Any] = []
         self._rule: Callable[[np.ndarray], np.ndarray] | None = None
 
     def __call__(self, *arguments: Any, **named: Any) -> Any:
-        if len(arguments) == 1 and not named and self._rule is not None:
+        if len(arguments) == 1 and not named and (self._rule or self._given):
             return self.predict(arguments[0])
-        arrays = [each for each in (*arguments, *named.values()) if np.ndim(each) > 0]
-        return Injected(self._log).fit(*_in_order(arrays)) if arrays else Injected(self._log)
+        learner = Injected(self._log)
+        learner._given = _arrays(arguments, named)
+        # With two arrays, the weights may still come, so the fit waits for the first prediction.
+        return learner.fit() if len(learner._given) > 2 else learner
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None, **named: Any) -> "Injected":
+    def fit(
+        self, X: Any = None, y: Any = None, sample_weight: Any = None, *more: Any, **named: Any
+    ) -> "Injected":
+        arrays = _arrays((X, y, sample_weight, *more), named)
+        if np.ndim(X) != 2 or y is None or not np.isin(y, (*self._log.classes, -1, 0, 1, 2)).all():
+            arrays = _in_order(arrays if len(arrays) > 1 else self._given + arrays)
+        X, y, weights = [*arrays, None][:3]
         labels = np.ravel(y)
-        weights = next(iter(named.values()), None) if sample_weight is None else sample_weight
         self.classes_ = self._log.classes_of(labels)
         self._rule = self._log.rule_for(
             np.asarray(X, float),
@@ -93,10 +102,18 @@ class Injected:
     train = fit
 
     def predict(self, X: Any) -> Any:
+        if self._rule is None and self._given:
+            self.fit()
         assert self._rule is not None, "the weak learner has not been fitted"
         outputs = self._rule(np.atleast_2d(np.asarray(X, float)))
         labels = self.classes_[(outputs > 0).astype(int)]
         return labels if np.ndim(X) > 1 else labels[0]
+
+    classify = predict
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        weights = None if sample_weight is None else np.ravel(sample_weight)
+        return float(np.average(self.predict(X) == np.ravel(y), weights=weights))
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {}
@@ -123,12 +140,18 @@ def is_our_doing(error: BaseException) -> bool:
     return is_lacking or __file__ in files
 
 
+def _arrays(arguments: tuple[Any, ...], named: dict[str, Any]) -> list[Any]:
+    return [each for each in (*arguments, *named.values()) if np.ndim(each) > 0]
+
+
 def _in_order(arrays: list[Any]) -> list[Any]:
     """Features, labels, weights, whichever order they came in."""
-    features = next((each for each in arrays if np.ndim(each) == 2), arrays[0])
+    features = max(arrays, key=lambda each: (np.ndim(each), np.size(each)))
     others = [each for each in arrays if each is not features]
     return [features, *sorted(others, key=_unlike_labels)]
 
 
 def _unlike_labels(values: Any) -> tuple[bool, bool]:
-    return not np.isin(values, (-1, 0, 1)).all(), bool(np.min(values) >= 0 and np.ptp(values) == 0)
+    """Weights that are all 1 could be labels, but labels of one class are rarer."""
+    is_uniform = len(np.unique(values)) == 1 and np.ravel(values)[0] == 1
+    return not np.isin(values, (-1, 0, 1)).all(), bool(is_uniform)

@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, lru_cache
 from inspect import Parameter
 from itertools import pairwise
@@ -11,6 +12,7 @@ from typing import Any, Literal, NamedTuple
 Role = Literal[
     "features", "labels", "table", "rounds", "learner", "weights", "rate", "seed",
     "points", "point labels", "label column", "rows", "columns", "classes", "depth", "flag",
+    "column names", "positive label",
 ]  # fmt: skip
 
 # Names are compared in lower case, without underscores. Methods are listed likeliest first.
@@ -26,13 +28,21 @@ PREDICT_METHODS = (
     "call",
 )
 
+# Other functions that may apply a model, and those that are never called on a guess.
+COMPANION_NAMES = (
+    r"h|.*(pred|classif|test|scor|vot|eval|infer|apply|hypothes|final|strong|decision|ensemble"
+    r"|combin|aggregat|accura|error|output|boost).*"
+)
+_SIDE_EFFECTS = r".*(plot|draw|visual|show|print|save|write|dump|export|load|read|main|cross).*"
+_TRAINING_NAMES = r".*(fit|train|boost|learn).*"
+
 _COUNT = r"(n|no|nb|nr|num|number|max|total)(of)?"
 _ROUND = r"(estimator|clf|classifier|round|learner|stump|tree|model|iter|iteration|epoch|stage)"
-_FEATURES = r"(xs?|data(set)?|features?|samples|inputs?|examples)(arr|mat|matrix)?(in)?"
-_LABELS = r"(ys?|(class)?labels?|targets?)(arr|mat)?"
-_HELD_OUT = r"(test(ing)?|val|valid|validation)"
+_FEATURES = r"(xs?|data(set)?|df|features?|samples|inputs?|examples)(arr|mat|matrix|list)?(in)?"
+_LABELS = r"(ys?|(class)?labels?|targets?)(arr|mat|list)?"
+_HELD_OUT = r"(test(ing)?|te|val|valid|validation)"
 _NAMES: dict[Role, str] = {
-    "rounds": rf"(weak|boost(ing)?)?{_ROUND}(s|num|count|cnt)|iter|t|m"
+    "rounds": rf"(weak|boost(ing)?)?{_ROUND}(s|num|count|cnt)|iter|t|m|maxt"
     rf"|{_COUNT}(weak|base|boost(ing)?)?({_ROUND}s?|it|boosts?)",
     "learner": r"(base|weak|make|fit|train)?(estimator|learner|classifier|clf|model|weak|weighted)"
     r"(class|cls|factory|fn|func)?",
@@ -47,6 +57,7 @@ _REQUIRED_NAMES: dict[Role, str] = {
     "points": rf"{_HELD_OUT}{_FEATURES}|{_FEATURES}({_HELD_OUT}|new)",
     "point labels": rf"{_HELD_OUT}{_LABELS}|{_LABELS}{_HELD_OUT}",
     "label column": r"(y|target|label|class|response)(col|column|name|attr|attribute)(name|index)?",
+    "column names": r"attr(ibute)?s|(feature|attribute|col|column)(names|labels)",
     "weights": r"d|dist|distribution",
     "rows": rf"{_COUNT}(samples|rows|examples)",
     "columns": rf"{_COUNT}(features|columns|dims?)",
@@ -56,8 +67,13 @@ _REQUIRED_NAMES: dict[Role, str] = {
 }
 
 
+# The stages of a slot: a parameter of the constructor or function, one of the fit method, an
+# attribute of the model, and a constant of its module.
+MAKE, FIT, ATTRIBUTE, GLOBAL = range(4)
+
+
 class Slot(NamedTuple):
-    """A parameter of the constructor or function (stage 0), or of the fit method (stage 1)."""
+    """A place where the subject can be given a value."""
 
     stage: int
     name: str
@@ -101,6 +117,18 @@ def required_names(function: Callable[..., Any]) -> list[str]:
     return [each.name for each in parameters_of(function) if each.default is each.empty]
 
 
+def takes_keywords(function: Callable[..., Any]) -> bool:
+    with suppress(TypeError, ValueError):
+        kinds = [each.kind for each in inspect.signature(function).parameters.values()]
+        return Parameter.VAR_KEYWORD in kinds
+    return False
+
+
+def is_harmless(name: str) -> bool:
+    """Whether a function of this name may be called only to see what it does."""
+    return not name.startswith("_") and not is_named(name, _SIDE_EFFECTS)
+
+
 def call(function: Callable[..., Any], arguments: dict[str, Any]) -> Any:
     """Pass the arguments by name, but for those that can only go by position."""
     by_name = dict(arguments)
@@ -138,10 +166,29 @@ def fit_method(kind: type | None) -> str | None:
     """None too where a constructor that takes the data has called it already."""
     if kind is None:
         return None
-    name = method_name(kind, FIT_METHODS)
+    name = method_name(kind, FIT_METHODS) or _unusual_fit_method(kind)
     constructor = getattr(inspect.getattr_static(kind, "__init__"), "__code__", None)
     is_called = constructor is not None and name in constructor.co_names
     return None if is_called and len(required_names(kind)) > 1 else name
+
+
+def _unusual_fit_method(kind: type) -> str | None:
+    """One that no other calls, and whose name hints at training or which takes the data."""
+    methods = {
+        name: method
+        for name in _members(kind)
+        if inspect.isfunction(method := getattr(kind, name, None)) and is_harmless(name)
+    }
+    hinted = [name for name in methods if is_named(name, _TRAINING_NAMES)]
+    given_data = [
+        name
+        for name, method in methods.items()
+        if {"features", "labels"} <= {role_of(each, True) for each in required_names(method)}
+    ]
+    found = [name for name in hinted + given_data if not is_named(name, ".*(pred|test|scor|err).*")]
+    called = {used for name in found for used in methods[name].__code__.co_names if used != name}
+    outermost = [name for name in found if name not in called]
+    return max(outermost, key=lambda name: name in given_data, default=None)
 
 
 def slots_of(maker: Callable[..., Any], kind: type | None) -> list[Slot]:
@@ -154,7 +201,7 @@ def slots_of(maker: Callable[..., Any], kind: type | None) -> list[Slot]:
         # Looked up on a class, a plain method still has its `self`.
         is_plain = not isinstance(inspect.getattr_static(kind, fit), staticmethod | classmethod)
         fitted = _with_inherited(kind, fit, parameters_of(getattr(kind, fit))[is_plain:])
-    return [_slot(0, each) for each in made] + [_slot(1, each) for each in fitted]
+    return [_slot(MAKE, each) for each in made] + [_slot(FIT, each) for each in fitted]
 
 
 def _slot(stage: int, parameter: Parameter) -> Slot:
@@ -168,7 +215,7 @@ def _with_inherited(kind: type, method: str, parameters: list[Parameter]) -> lis
     versions = [vars(base)[method] for base in kind.__mro__ if method in vars(base)]
     found = {parameter.name: parameter for parameter in parameters}
     for child, parent in pairwise(versions):
-        if not inspect.isfunction(child) or not inspect.getfullargspec(inspect.unwrap(child)).varkw:
+        if not inspect.isfunction(child) or not takes_keywords(child):
             break
         # What the parent requires, a child with arguments of its own may well supply.
         inherited = [

@@ -6,6 +6,7 @@ in whichever trial happens to come second.
 
 import inspect
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
 
@@ -16,6 +17,28 @@ def functions_of(maker: Any) -> list[Any]:
     members = [member for base in maker.__mro__ for member in vars(base).values()]
     unwrapped = [inspect.unwrap(member) for member in members if callable(member)]
     return [member for member in unwrapped if inspect.isfunction(member)]
+
+
+def namespace_of(maker: Any) -> dict[str, Any]:
+    """The globals of the code that a class or function was written with."""
+    functions = functions_of(maker if isinstance(maker, type) else inspect.unwrap(maker))
+    return next((function.__globals__ for function in functions), {})
+
+
+def neighbours_of(maker: Any) -> list[Any]:
+    """The other functions and classes that its module defines, or imports from beside it."""
+    namespace = namespace_of(maker)
+    folder = _folder(namespace)
+    return [
+        each
+        for each in namespace.values()
+        if (inspect.isfunction(each) or inspect.isclass(each)) and each is not maker
+        if (own := namespace_of(each)) is namespace or (folder and _folder(own) == folder)
+    ]
+
+
+def _folder(namespace: dict[str, Any]) -> Path | None:
+    return Path(namespace["__file__"]).parent if namespace.get("__file__") else None
 
 
 def restorer(maker: Any) -> Callable[[], None]:

@@ -18,10 +18,16 @@ from adaboost_spec.formats.cases import Case
 from adaboost_spec.formats.conventions import LARGEST_GUARD, Conventions
 from adaboost_spec.strategies.datasets import cycle, mixed_points
 from adaboost_verify.autodetect.counting import RoundCounter, round_counter
-from adaboost_verify.autodetect.signatures import Slot
+from adaboost_verify.autodetect.signatures import Slot, is_harmless, is_named
 from adaboost_verify.autodetect.usages import FAILURES, Bench, Usage
 
 _ROUNDS = 32
+# No other argument is touched: another switch may write a file, and another size fill the memory.
+_HINTS = (
+    r".*(stop|early|halt|break|exit|terminat|until|force|full|tol|patience|nochange|stall|wait"
+    r"|improve|converg|target|goal|limit|bound|cutoff|crit|acc|err|loss|score|edge|gamma|delta).*"
+    r"|eps(ilon)?|e|thresh(old)?|thr|precision"
+)
 
 
 def with_stops_settled(bench: Bench, usage: Usage) -> Usage:
@@ -29,7 +35,9 @@ def with_stops_settled(bench: Bench, usage: Usage) -> Usage:
     subject, roles = bench.trainer.subject, usage.recipe.arrangement.roles
     chosen = subject.preset | subject.given
     values = {slot: chosen.get(slot, slot.default) for slot in subject.slots if slot not in roles}
-    neutrals = {slot: each for slot, value in values.items() if (each := _neutral_values(value))}
+    neutrals = {
+        slot: each for slot, value in values.items() if (each := _neutral_values(slot, value))
+    }
     with suppress(*FAILURES):
         if neutrals and (rounds_of := round_counter(bench, usage.recipe)):
             found = _Search(bench, rounds_of, neutrals).switches(usage)
@@ -40,8 +48,10 @@ def with_stops_settled(bench: Bench, usage: Usage) -> Usage:
     return usage
 
 
-def _neutral_values(value: Any) -> list[Any]:
+def _neutral_values(slot: Slot, value: Any) -> list[Any]:
     """The mildest first: a tolerance just above 0 still keeps an error of 0 from a logarithm."""
+    if not is_named(slot.name, _HINTS) or not is_harmless(slot.name):
+        return []
     if isinstance(value, bool):
         return [not value]
     if isinstance(value, int):

@@ -1,27 +1,37 @@
 """What the user named, taken apart into a maker of models and the settings that came with it."""
 
+import inspect
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from adaboost_verify.adapter import unrecognised
+from adaboost_verify.autodetect.constants import held_counts
 from adaboost_verify.autodetect.signatures import (
+    COMPANION_NAMES,
+    FIT,
     FIT_METHODS,
+    MAKE,
     PREDICT_METHODS,
     Role,
     Slot,
     call,
+    fit_method,
+    is_harmless,
+    is_named,
     method_name,
     parameters_of,
     required_names,
     role_of,
     slots_of,
+    takes_keywords,
 )
+from adaboost_verify.autodetect.state import neighbours_of
 from adaboost_verify.errors import CannotRun
 
 _SET_BY_EACH_CASE: tuple[Role, ...] = ("rounds", "features", "labels", "weights")
@@ -38,6 +48,11 @@ class Subject:
     # The values that an instance or a partial came with, and those of --param.
     preset: dict[Slot, Any]
     given: dict[Slot, Any]
+    given_to_predict: dict[str, Any]
+    # Where it may hold a round count that no argument sets.
+    held: list[Slot]
+    # The functions beside a function, or the names of a model's methods, that may apply it.
+    companions: list[Callable[..., Any] | str]
 
 
 def subject_of(target: Any, parameters: dict[str, Any]) -> Subject:
@@ -53,29 +68,45 @@ def subject_of(target: Any, parameters: dict[str, Any]) -> Subject:
         return subject_of(product, parameters)
     kind = target if isinstance(target, type) else None if product is None else type(product)
     name, slots = _name(target), slots_of(target, kind)
-    if kind is not None and method_name(kind, PREDICT_METHODS) is None:
-        raise unrecognised(f"{name} has no predict method.")
     kept = {
         slot: preset[slot.name]
         for slot in slots
-        if slot.stage == 0 and slot.name in preset and slot.role not in (*_SET_BY_EACH_CASE, "seed")
+        if slot.stage == MAKE
+        and slot.name in preset
+        and slot.role not in (*_SET_BY_EACH_CASE, "seed")
     }
     # Keywords of a partial that no signature mentions still have to reach it.
     unlisted = {key: preset[key] for key in preset.keys() - {slot.name for slot in slots}}
-    kept |= {Slot(0, key): value for key, value in unlisted.items()}
-    return Subject(name, target, kind, slots, kept, _given(name, slots, parameters))
+    kept |= {Slot(MAKE, key): value for key, value in unlisted.items()}
+    bare = Subject(name, target, kind, slots, kept, {}, {}, held_counts(target), [])
+    return _with_parameters(replace(bare, companions=_companions(target, kind)), parameters)
+
+
+def _companions(maker: Any, kind: type | None) -> list[Callable[..., Any] | str]:
+    """The likeliest first. None trains, for it would do so again with each call."""
+    found: dict[str, Callable[..., Any] | str]
+    if kind is None:
+        functions = filter(inspect.isfunction, neighbours_of(maker))
+        own = getattr(maker, "__name__", "")
+        found = {each.__name__: each for each in functions if own not in each.__code__.co_names}
+    else:
+        methods = [name for name in dir(kind) if inspect.isfunction(getattr(kind, name, None))]
+        found = {name: name for name in methods if name != fit_method(kind)}
+    names = [name for name in found if is_named(name, COMPANION_NAMES) and is_harmless(name)]
+    names.sort(key=lambda name: not is_named(name, ".*(pred|classif).*"))
+    return [found[name] for name in names]
 
 
 def looks_like_boosting(target: Any) -> bool:
     """Whether a class or function is worth checking when the user names only its file."""
     is_class = isinstance(target, type)
-    if is_class and method_name(target, PREDICT_METHODS) is None:
-        return False
     roles = {slot.role for slot in slots_of(target, target if is_class else None)}
-    is_named = "boost" in target.__name__.lower()
-    if is_class:
-        return is_named or "rounds" in roles
-    return "labels" in roles and (is_named or "rounds" in roles)
+    has_the_name, has_a_count = "boost" in target.__name__.lower(), "rounds" in roles
+    if is_class and method_name(target, PREDICT_METHODS) is None:
+        return has_the_name and "features" in roles and fit_method(target) is not None
+    if is_class or "labels" in roles:
+        return has_the_name or has_a_count
+    return has_the_name and has_a_count and "features" in roles
 
 
 def _name(maker: Any) -> str:
@@ -122,12 +153,32 @@ def _is_same(value: Any, default: Any) -> bool:
     return value is default or bool(np.isscalar(value) and value == default)
 
 
-def _given(name: str, slots: list[Slot], parameters: dict[str, Any]) -> dict[Slot, Any]:
-    by_name = {slot.name: slot for slot in slots}
-    for parameter in parameters:
-        if parameter not in by_name:
-            raise CannotRun(f"{name} has no parameter {parameter}. It has: {', '.join(by_name)}.")
-        rivals = [slot for slot in slots if slot.role == by_name[parameter].role]
-        if by_name[parameter].role in _SET_BY_EACH_CASE and len(rivals) == 1:
-            raise CannotRun(f"Leave out --param {parameter}: each case sets it.")
-    return {by_name[parameter]: value for parameter, value in parameters.items()}
+def _with_parameters(subject: Subject, parameters: dict[str, Any]) -> Subject:
+    """Each goes where a signature names it, or else to the first that takes any keyword."""
+    by_name = {slot.name: slot for slot in subject.slots}
+    kind = subject.kind
+    methods = [method_name(kind, PREDICT_METHODS) if kind else None, *subject.companions]
+    appliers = [getattr(kind, each) if isinstance(each, str) else each for each in methods if each]
+    of_predict = {parameter.name for each in appliers for parameter in parameters_of(each)}
+    takers = {MAKE: subject.maker, FIT: getattr(kind, fit_method(kind) or "", None)}
+    open_stages = [stage for stage, each in takers.items() if each and takes_keywords(each)]
+    given, to_predict = {}, {}
+    for name, value in parameters.items():
+        if name in by_name:
+            _check_is_settable(by_name[name], subject.slots)
+            given[by_name[name]] = value
+        elif name not in of_predict and open_stages:
+            given[Slot(open_stages[0], name)] = value
+        elif name in of_predict or any(map(takes_keywords, appliers[:1])):
+            to_predict[name] = value
+        else:
+            raise CannotRun(
+                f"{subject.name} has no parameter {name}. It has: {', '.join(by_name)}."
+            )
+    return replace(subject, given=given, given_to_predict=to_predict)
+
+
+def _check_is_settable(slot: Slot, slots: list[Slot]) -> None:
+    rivals = [each for each in slots if each.role == slot.role]
+    if slot.role in _SET_BY_EACH_CASE and len(rivals) == 1:
+        raise CannotRun(f"Leave out --param {slot.name}: each case sets it.")

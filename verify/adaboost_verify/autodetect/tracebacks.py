@@ -1,6 +1,7 @@
 """What an exception says about whose doing it was."""
 
 import dis
+import re
 import sys
 import traceback
 from pathlib import Path
@@ -56,11 +57,13 @@ def _is_of_a_booster(frame: FrameType) -> bool:
     return any("boost" in each.__name__.lower() for each in type(frame.f_locals.get("self")).mro())
 
 
-def wants_named_column(error: BaseException) -> bool:
-    """Whether pandas was asked for a column by a name."""
+def missing_column(error: BaseException) -> str | None:
+    """The name by which pandas was asked for a column that it did not have."""
     frames = traceback.extract_tb(error.__traceback__)
     is_from_pandas = bool(frames) and "pandas" in Path(frames[-1].filename).parts
-    return isinstance(error, KeyError) and is_from_pandas and "'" in str(error)
+    quoted = re.search(r"'([^']+)'", str(error))
+    is_named = isinstance(error, KeyError) and is_from_pandas
+    return quoted[1] if quoted and is_named else None
 
 
 def missing_dependency(user: str, error: BaseException) -> str | None:

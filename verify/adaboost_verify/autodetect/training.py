@@ -1,5 +1,6 @@
 """Fitting a subject to one case."""
 
+import pickle
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -10,6 +11,10 @@ from adaboost_verify.autodetect.arrangements import Arrangement
 from adaboost_verify.autodetect.containers import Container
 from adaboost_verify.autodetect.learners import Injected, Log
 from adaboost_verify.autodetect.signatures import (
+    ATTRIBUTE,
+    FIT,
+    GLOBAL,
+    MAKE,
     PREDICT_METHODS,
     Role,
     Slot,
@@ -17,7 +22,7 @@ from adaboost_verify.autodetect.signatures import (
     fit_method,
     method_name,
 )
-from adaboost_verify.autodetect.state import restorer
+from adaboost_verify.autodetect.state import namespace_of, restorer
 from adaboost_verify.autodetect.subjects import Subject, kept_as
 
 _DATA: tuple[Role, ...] = ("features", "labels", "table", "weights")
@@ -65,9 +70,16 @@ class Fit:
     # The object whose methods predict, if there is one, and what the last call returned.
     model: Any
     returned: Any
+    # What the constructor or the function returned.
+    made: Any
     values: dict[Role, Any]
     log: Log | None
     changed_inputs: list[str]
+
+    @property
+    def owner(self) -> Any:
+        """The object whose attributes and methods are looked at."""
+        return self.made if self.model is None else self.model
 
     @property
     def pieces(self) -> list[Any]:
@@ -86,41 +98,53 @@ class Trainer:
         self.subject = subject
         self._restore_shared_state = restorer(subject.maker)
         self._fit_method = fit_method(subject.kind)
+        self._namespace = namespace_of(subject.maker)
+        self._constants = {slot.name: slot.default for slot in subject.held if slot.stage == GLOBAL}
         self._made: Any = None
 
     def fit(self, recipe: Recipe, case: Case) -> Fit:
         values, log = _values(recipe, case), None
-        if case.script is not None or recipe.arrangement.needs_learner:
+        if learner := recipe.arrangement.learner if case.script is None else Injected:
             log = Log(case, case.coding or recipe.coding)
-            values["learner"] = Injected(log)
-        before = {role: np.array(values[role]) for role in _DATA if role in values}
+            values["learner"] = learner(log)
+        before = {role: _snapshot(values[role]) for role in _DATA if role in values}
         if isinstance(case.pause_after, int):
             returned = self._call_twice(recipe, values, case.pause_after)
         else:
             returned = self._call(recipe.arrangement, values, case.refit)
-        changed = [role for role in before if not np.array_equal(before[role], values[role])]
+        changed = [
+            role for role in before if not np.array_equal(before[role], _snapshot(values[role]))
+        ]
         model = _model_among(self._made, returned)
-        return Fit(model, returned, values, log, [f"the {role}" for role in changed])
+        return Fit(model, returned, self._made, values, log, [f"the {role}" for role in changed])
 
     def _call(self, arrangement: Arrangement, values: dict[Role, Any], refit: bool) -> Any:
+        self._namespace.update(self._constants | arrangement.arguments(GLOBAL, values))
         if not refit:
             self._restore_shared_state()
-            self._made = call(self.subject.maker, arrangement.arguments(0, values))
+            self._made = call(self.subject.maker, arrangement.arguments(MAKE, values))
+        for name, value in arrangement.arguments(ATTRIBUTE, values).items():
+            setattr(self._made, name, value)
         if self._fit_method is None:
             return self._made
-        return call(getattr(self._made, self._fit_method), arrangement.arguments(1, values))
+        return call(getattr(self._made, self._fit_method), arrangement.arguments(FIT, values))
 
     def _call_twice(self, recipe: Recipe, values: dict[Role, Any], pause_after: int) -> Any:
         assert recipe.continuation is not None and self.subject.kind is not None
         switch, on, counts_total = recipe.continuation
-        first = recipe.with_settings({switch: on if switch.stage == 0 else not on})
+        first = recipe.with_settings({switch: on if switch.stage == MAKE else not on})
         self._call(first.arrangement, values | {"rounds": pause_after}, refit=False)
         rounds = values["rounds"] - (0 if counts_total else pause_after)
         for slot, role in recipe.arrangement.roles.items():
-            if role == "rounds" and slot.stage == 0:
+            if role == "rounds" and slot.stage == MAKE:
                 setattr(self._made, kept_as(self.subject.kind, slot.name) or slot.name, rounds)
         second = recipe.with_settings({switch: on})
         return self._call(second.arrangement, values | {"rounds": rounds}, refit=True)
+
+
+def _snapshot(data: Any) -> np.ndarray:
+    """A copy to compare. A list may be ragged, as one of (features, label) is."""
+    return np.frombuffer(pickle.dumps(data), np.uint8) if isinstance(data, list) else np.array(data)
 
 
 def _model_among(made: Any, returned: Any) -> Any:
@@ -132,7 +156,7 @@ def _model_among(made: Any, returned: Any) -> Any:
 
 def _values(recipe: Recipe, case: Case) -> dict[Role, Any]:
     container = recipe.container
-    features = container.widened(case.features.astype(case.dtype))
+    features = container.features(case.features.astype(case.dtype))
     labels = coded(case.labels, case.coding or recipe.coding)
     if case.dtype == "float32" and case.coding != "strings":
         labels = labels.astype(case.dtype)
@@ -143,6 +167,7 @@ def _values(recipe: Recipe, case: Case) -> dict[Role, Any]:
         "points": container.points(case.points.astype(case.dtype)),
         # Code that asks for these only reports an accuracy with them.
         "point labels": container.column(np.resize(labels, len(case.points))),
+        "positive label": container.column(coded(np.ones(1), case.coding or recipe.coding)),
         "rows": case.rows,
         "columns": features.shape[1],
         "classes": 2,
@@ -157,6 +182,6 @@ def _values(recipe: Recipe, case: Case) -> dict[Role, Any]:
         values["weights"] = container.column(case.sample_weights.copy())
     if container.labelled:
         table = container.table(np.column_stack([features, labels]))
-        last = getattr(table, "columns", [features.shape[1]])[-1]
-        return values | {"table": table, "label column": last}
+        *names, last = getattr(table, "columns", range(features.shape[1] + 1))
+        return values | {"table": table, "column names": names, "label column": last}
     return values | {"features": container.table(features), "labels": container.column(labels)}

@@ -29,8 +29,14 @@ class Usage:
     other_codings: tuple[Coding, ...] = ()
     conventions: Conventions = field(default_factory=Conventions)
 
+    @property
+    def predicts(self) -> bool:
+        return bool(self.layout.methods)
+
     def outputs(self, model: Any, points: np.ndarray) -> np.ndarray:
         """The model's labels, or its scores if it gives no labels."""
+        if not self.predicts:
+            return np.empty(0)
         (part, name), *_ = self.layout.methods.items()
         return read_part(getattr(model, name), part, self.layout.feed, points, self.recipe.coding)
 

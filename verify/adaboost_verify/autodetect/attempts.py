@@ -1,0 +1,142 @@
+"""Calling a subject in one way on an easy case, and seeing what it makes of it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from operator import attrgetter
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+import adaboost_reference
+from adaboost_spec.formats.cases import Case
+from adaboost_verify.autodetect import discovery
+from adaboost_verify.autodetect.arrangements import Arrangement
+from adaboost_verify.autodetect.containers import Container
+from adaboost_verify.autodetect.counting import numbers_in
+from adaboost_verify.autodetect.predictors import Predictor, Records, predictors_of
+from adaboost_verify.autodetect.reading import Layout
+from adaboost_verify.autodetect.training import Fit, Recipe
+from adaboost_verify.autodetect.usages import FAILURES, Bench, Usage
+
+# Code that has misread its input gets about half of the training rows right.
+UNDERSTOOD = 0.65
+
+
+class Attempt(NamedTuple):
+    usage: Usage
+    outputs: np.ndarray
+    # Whether it labels every point as the reference does, and its share of right training rows.
+    is_exact: bool = False
+    accuracy: float = 0.0
+
+    @property
+    def is_understood(self) -> bool:
+        return self.is_exact or self.accuracy > UNDERSTOOD
+
+
+class Failure(NamedTuple):
+    error: BaseException
+    arrangement: Arrangement
+    # The fit, if it was only the prediction that failed.
+    fit: Fit | None = None
+
+
+class NoPredictions(Exception):
+    """The fit went through, but no way of calling the model's own method gave labels."""
+
+
+class Attempts:
+    def __init__(self, bench: Bench, case: Case) -> None:
+        self.bench, self.case = bench, case
+        self.failures: list[Failure] = []
+        self.completed_fits = 0
+        self._reference = adaboost_reference.fit(
+            case.features, case.labels, case.rounds, learning_rate=case.learning_rate
+        )
+        self._right = self._reference.predict(case.points)
+
+    def in_its_coding(self, arrangement: Arrangement, container: Container) -> Attempt | None:
+        """±1, unless it fails on those labels, or only comes out right on 0 and 1."""
+        usual = self._attempt(Recipe(arrangement, container, "-1/+1"))
+        if usual is not None and usual.is_exact:
+            return usual
+        other = self._attempt(Recipe(arrangement, container, "0/1"))
+        if usual is None or other is None:
+            return usual or other
+        is_better = other.is_exact or (other.is_understood and not usual.is_understood)
+        return other if is_better else usual
+
+    def depends_on_rounds(self, attempts: list[Attempt]) -> list[Attempt]:
+        """Of some readings of one fit, those whose outputs are others after a single round."""
+        changed = []
+        with suppress(*FAILURES):
+            fit = self.bench.fit(attempts[0].usage.recipe, replace(self.case, rounds=1))
+            for attempt in attempts:
+                with suppress(*FAILURES):
+                    model = attempt.usage.predictor.model_of(fit)
+                    outputs = attempt.usage.outputs(model, self.case.points)
+                    changed += [] if np.array_equal(outputs, attempt.outputs) else [attempt]
+        return changed
+
+    def _attempt(self, recipe: Recipe) -> Attempt | None:
+        try:
+            fit = self.bench.fit(recipe, self.case)
+        except FAILURES as error:
+            self.failures.append(Failure(error, recipe.arrangement))
+            return None
+        self.completed_fits += 1
+        records, readings = self._by_its_records(recipe, fit), []
+        for reading in self._readings(recipe, fit):
+            if reading.is_exact or not reading.usage.predictor.is_guess:
+                return reading
+            readings.append(reading)
+        # What gives the same labels after any number of rounds is one rule, and not the vote.
+        if readings := self.depends_on_rounds(readings):
+            return max(readings, key=attrgetter("accuracy"))
+        if fit.model is None:
+            return records
+        self.failures.append(Failure(NoPredictions(), recipe.arrangement, fit))
+        return None
+
+    def _readings(self, recipe: Recipe, fit: Fit) -> Iterator[Attempt]:
+        took_points = recipe.arrangement.slot_of("points") is not None
+        for predictor in predictors_of(self.bench.trainer.subject, fit, took_points):
+            found = []
+            for container in _feeds(recipe.container):
+                try:
+                    found.append(self._reading(recipe, predictor, fit, container))
+                except FAILURES as error:
+                    self.failures.append(Failure(error, recipe.arrangement, fit))
+            # A function that was only guessed to predict has to show that it does.
+            telling = [each for each in found if each.accuracy or not predictor.is_guess]
+            yield from sorted(telling, key=attrgetter("is_exact", "accuracy"), reverse=True)[:1]
+
+    def _reading(
+        self, recipe: Recipe, predictor: Predictor, fit: Fit, container: Container
+    ) -> Attempt:
+        model, case = predictor.model_of(fit), self.case
+        usage = Usage(recipe, discovery.find_predict(model, container, case), predictor)
+        outputs = usage.outputs(model, case.points)
+        if outputs.shape != self._right.shape or not np.ptp(outputs) > 0:
+            return Attempt(usage, outputs)
+        is_right = outputs[: case.rows] * case.labels > 0
+        return Attempt(usage, outputs, bool(np.all(outputs * self._right > 0)), is_right.mean())
+
+    def _by_its_records(self, recipe: Recipe, fit: Fit) -> Attempt:
+        """With no labels to go by, the numbers that it leaves show what it made of the data."""
+        numbers = np.abs(numbers_in(fit)) if fit.model is None else np.empty(0)
+        is_left = [
+            np.isclose(numbers[:, None], [*steps, each.error, 1 - each.error], rtol=1e-4).any()
+            for each in self._reference.rounds
+            for steps in [(each.coefficient, 2 * each.coefficient)]
+        ]
+        usage = Usage(recipe, Layout({}), Records())
+        return Attempt(usage, np.empty(0), all(is_left), float(is_left[0]))
+
+
+def _feeds(container: Container) -> list[Container]:
+    """Code that trains on a table with its labels may predict on one without them."""
+    if not container.labelled:
+        return [container]
+    return [container, container._replace(labelled=False), Container(binary=container.binary)]

@@ -1,0 +1,38 @@
+"""Round counts that no argument sets: an attribute of the model, or a constant of its module."""
+
+import dis
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+from adaboost_verify.autodetect.signatures import ATTRIBUTE, GLOBAL, Slot
+from adaboost_verify.autodetect.state import functions_of, namespace_of
+
+
+def held_counts(maker: Any) -> list[Slot]:
+    """The whole numbers that might be one, those with telling names first."""
+    found = [
+        Slot(stage, name, value)
+        for stage, name, value in (*_attributes(maker), *_globals(maker))
+        if type(value) is int and value > 1
+    ]
+    return sorted(dict.fromkeys(found), key=lambda slot: slot.role != "rounds")
+
+
+def _attributes(maker: Any) -> Iterator[tuple[int, str, Any]]:
+    """Those of the class, and those to which the constructor gives a literal value."""
+    if not isinstance(maker, type):
+        return
+    for base in maker.__mro__:
+        yield from ((ATTRIBUTE, *each) for each in vars(base).items() if each[0][:2] != "__")
+    for function in functions_of(maker):
+        steps = list(dis.get_instructions(function)) if function.__name__ == "__init__" else []
+        for (value, _), store in zip(pairwise(steps), steps[2:], strict=False):
+            if store.opname == "STORE_ATTR":
+                yield ATTRIBUTE, store.argval, value.argval
+
+
+def _globals(maker: Any) -> Iterator[tuple[int, str, Any]]:
+    namespace = namespace_of(maker)
+    for function in functions_of(maker):
+        yield from ((GLOBAL, name, namespace.get(name)) for name in function.__code__.co_names)

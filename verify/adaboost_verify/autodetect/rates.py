@@ -1,0 +1,38 @@
+"""Telling a rate that scales the steps from an argument that only has the name of one."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from adaboost_spec.strategies.datasets import dataset
+from adaboost_verify.autodetect.usages import FAILURES, Bench, Usage
+
+_SMALL_RATE = 0.125
+# A learner that draws at random can differ between two fits by chance, but hardly so each time.
+_REPEATS = 4
+
+
+def with_rate_confirmed(bench: Bench, usage: Usage) -> Usage:
+    """No scale changes the labels of a single rule. A rate that does belongs to the learner."""
+    arrangement = usage.recipe.arrangement
+    slot = arrangement.slot_of("rate")
+    if slot is None or not usage.predicts:
+        return usage
+    roles = {each: role for each, role in arrangement.roles.items() if each != slot}
+    settings = ({slot: _SMALL_RATE} if slot.required else {}) | arrangement.settings
+    plain = replace(usage.recipe, arrangement=replace(arrangement, roles=roles, settings=settings))
+    case = dataset(np.arange(16) / 8, np.repeat([-1, 1], [3, 13]), 1)
+
+    def labels(rate: float) -> tuple[float, ...]:
+        rated = replace(usage, recipe=plain.with_settings({slot: rate}))
+        model = bench.model(rated, case)
+        return tuple(np.sign(usage.outputs(model, case.points)))
+
+    with suppress(*FAILURES):
+        usual, small = labels(1.0), labels(_SMALL_RATE)
+        if 0 < np.equal(usual, small).mean() < 1 and all(
+            (labels(1.0), labels(_SMALL_RATE)) == (usual, small) for _ in range(_REPEATS)
+        ):
+            return replace(usage, recipe=plain)
+    return usage
