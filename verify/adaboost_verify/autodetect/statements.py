@@ -4,8 +4,7 @@ import ast
 import symtable
 from collections.abc import Iterable
 
-from adaboost_verify.autodetect.signatures import COMPANION_NAMES
-from adaboost_verify.autodetect.signatures import is_named
+from adaboost_verify.autodetect.signatures import COMPANION_NAMES, is_named
 
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 _IMPORTS = (ast.Import, ast.ImportFrom)

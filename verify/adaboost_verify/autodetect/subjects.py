@@ -34,6 +34,7 @@ from adaboost_verify.autodetect.signatures import (
 from adaboost_verify.autodetect.state import neighbours_of
 from adaboost_verify.errors import CannotRun
 
+_LIKELY_APPLIERS = r".*(predict|classify|vote|hypothesis).*|(ada|boost)*(pred|test|h)"
 _SET_BY_EACH_CASE: tuple[Role, ...] = ("rounds", "features", "labels", "weights")
 
 
@@ -88,13 +89,19 @@ def _companions(maker: Any, kind: type | None) -> list[Callable[..., Any] | str]
     if kind is None:
         functions = filter(inspect.isfunction, neighbours_of(maker))
         own = getattr(maker, "__name__", "")
-        found = {each.__name__: each for each in functions if own not in each.__code__.co_names}
+        appliers = [each for each in functions if own not in each.__code__.co_names]
+        found = {each.__name__: each for each in appliers if _may_take_points(each)}
     else:
         methods = [name for name in dir(kind) if inspect.isfunction(getattr(kind, name, None))]
         found = {name: name for name in methods if name != fit_method(kind)}
     names = [name for name in found if is_named(name, COMPANION_NAMES) and is_harmless(name)]
-    names.sort(key=lambda name: not is_named(name, ".*(pred|classif).*"))
+    names.sort(key=lambda name: not is_named(name, _LIKELY_APPLIERS))
     return [found[name] for name in names]
+
+
+def _may_take_points(function: Callable[..., Any]) -> bool:
+    roles = {role_of(name, True) for name in required_names(function)}
+    return bool(roles & {"features", "points"}) or is_named(function.__name__, _LIKELY_APPLIERS)
 
 
 def looks_like_boosting(target: Any) -> bool:
