@@ -4,8 +4,10 @@ from importlib import import_module
 
 from adaboost_spec.core.clause import REGISTERED, Clause
 
-_BINDING = ("step", "update", "direction", "training", "margin", "population", "boundary", "model")
-FAMILIES = (*_BINDING, "arc-gv", "gradient")
+FAMILIES = (
+    "step", "update", "direction", "training", "margin", "population", "boundary", "model",
+    "arc-gv", "gradient",
+)  # fmt: skip
 
 import_module("adaboost_spec.algorithms.discrete.theorems")
 import_module("adaboost_spec.algorithms.discrete.rulebook")

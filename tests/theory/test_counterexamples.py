@@ -76,3 +76,22 @@ def test_the_least_margin_can_fall():
     scores = [PRECISE.log(real(min(round.odds))) / 2 for round in rounds]
     before, after = (scores / votes)[-2:]
     assert 0 < after < before - 0.01
+
+
+def test_gradient_boosting_of_the_loss_does_not_split_as_gentle_adaboost_does():
+    # After one round of the best stump, W₊ − W₋ is a leaf's sum of these pulls.
+    initial = exact.distribution([1, 1, 2, 1])
+    (round,) = exact.run(initial, [[False, True, False, False]])
+    pulls = np.array(round.weights) * [1, -1, 1, -1]
+
+    def best_cut(masses):
+        def gain(cut):
+            leaves = slice(cut), slice(cut, None)
+            return sum(sum(pulls[leaf]) ** 2 / sum(masses[leaf]) for leaf in leaves)
+
+        *_, runner_up, best = sorted((1, 2, 3), key=gain)
+        assert gain(best) > gain(runner_up), "a tie"
+        return best
+
+    # gradient.leaf gives the two criteria.
+    assert (best_cut(initial), best_cut(round.weights)) == (2, 1)

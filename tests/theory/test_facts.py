@@ -1,4 +1,4 @@
-"""The facts of the theory hold, are reached, and could have failed."""
+"""The facts about one round hold, are reached, and could have failed."""
 
 import math
 from types import SimpleNamespace
@@ -9,18 +9,13 @@ import numpy as np
 import pytest
 
 import adaboost_reference as reference
-from adaboost_oracles import exact, search
-from adaboost_spec.algorithms.discrete.theorems import direction, margin, population, step
+from adaboost_oracles import exact, games, search
+from adaboost_spec.algorithms.discrete.theorems import direction, population, step
 from adaboost_spec.algorithms.discrete.theorems.setting import HALF, Setting
 from adaboost_spec.algorithms.discrete.theorems.settings import DIRECTED_SETTINGS, settings
-from adaboost_spec.core.clause import REGISTERED
+from adaboost_spec.theory import FACTS_OF_SETTINGS
 
-FAMILIES = {family.__name__ for family in (step, direction, margin, population)}
-FACTS = {
-    id: clause
-    for id, clause in REGISTERED.items()
-    if clause.kind == "T" and clause.check.__module__ in FAMILIES
-}
+FACTS = {fact.id: fact for fact in FACTS_OF_SETTINGS}
 REPEATABLE = hypothesis.settings(max_examples=150, derandomize=True, deadline=None, database=None)
 SLIGHTLY = 1 + 1e-12
 
@@ -71,6 +66,10 @@ WRONG_FORMULAS = [
     ("population.bayes", "label", lambda scores: np.ones(len(scores))),
     ("population.unattained", "best_step", capped_step),
     ("population.logistic", "probability", lambda f: reference.probability(f).clip(1e-15)),
+    ("population.calibration", "label", lambda scores: -reference.label(scores)),
+    ("population.influence", "probability", lambda scores: np.exp(np.minimum(scores, 9))),
+    ("margin.duality", "least_error_rule", worst_choice),
+    ("gradient.newton", "best_step", doubled_step),
 ]
 
 WRONG_ORACLES = [
@@ -80,6 +79,7 @@ WRONG_ORACLES = [
     ("direction.fixed-step", exact, "loss_ratio", lambda error, growth: 1 / growth),
     ("direction.equivalence", direction, "best_rules", lambda errors, signed: [0]),
     ("direction.steepest", exact, "loss_ratio", lambda error, growth: error * growth),
+    ("margin.duality", games, "solve", lambda rules: (0, [1] + [0] * (len(rules) - 1), [1])),
     ("margin.sampling", exact, "binomial_tail", lambda *_: HALF),
     ("population.logistic", population, "logistic_step", lambda error: 0),
 ]
@@ -99,7 +99,6 @@ def test_every_fact_holds_on_generated_settings(setting):
 
 
 def test_every_fact_has_a_wrong_formula_to_catch():
-    assert len(FACTS) == 14
     assert {id for id, _, _ in WRONG_FORMULAS} == set(FACTS)
 
 

@@ -3,36 +3,37 @@
 import difflib
 import textwrap
 
+from adaboost_spec.algorithms.discrete.theorems.registry import TRENDS, Trend
 from adaboost_spec.clauses import CLAUSES
 from adaboost_spec.core.clause import Clause
-from adaboost_spec.document import NOTATION
+from adaboost_spec.document import NOTATION, scope_of
 from adaboost_verify.errors import CannotRun
+
+_CLAIMS: dict[str, Clause | Trend] = {**CLAUSES, **TRENDS}
 
 
 def explanation(name: str | None) -> str:
     if name is None:
-        return "\n".join(map(_summary, CLAUSES.values()))
-    if name not in CLAUSES:
-        close = " or ".join(difflib.get_close_matches(name, CLAUSES))
+        return "\n".join(map(_summary, _CLAIMS.values()))
+    if name not in _CLAIMS:
+        close = " or ".join(difflib.get_close_matches(name, _CLAIMS))
         hint = f"Did you mean {close}?" if close else "`adaboost-verify explain` lists them."
         raise CannotRun(f"There is no clause {name}. {hint}")
-    return _in_full(CLAUSES[name])
+    return _in_full(_CLAIMS[name])
 
 
-def _summary(clause: Clause) -> str:
-    statement = textwrap.shorten(clause.statement, 70, placeholder="…")
-    return f"{clause.id:<24} {clause.kind}  {statement}"
+def _summary(claim: Clause | Trend) -> str:
+    kind = "(trend only)" if isinstance(claim, Trend) else claim.kind
+    statement = textwrap.shorten(claim.statement, 71 - len(kind), placeholder="…")
+    return f"{claim.id:<24} {kind}  {statement}"
 
 
-def _in_full(clause: Clause) -> str:
-    checked = "On the oracles and the reference's formulas."
-    if clause.observes:
-        checked = f"On any implementation that shows {clause.observes}."
+def _in_full(claim: Clause | Trend) -> str:
     parts = {
-        clause.id: clause.statement,
-        "Hypotheses": clause.hypotheses,
-        "Proof": clause.proof,
-        "Checked": checked,
+        claim.id: claim.statement,
+        "Hypotheses": claim.hypotheses,
+        "Proof": claim.proof,
+        "Checked": "".join(scope_of(claim)),
         "Notation": NOTATION,
     }
     return "\n\n".join(

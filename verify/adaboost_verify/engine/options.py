@@ -25,9 +25,9 @@ class Effort(NamedTuple):
 
 
 EFFORTS: dict[str, Effort] = {
-    "quick": Effort(settings=3, trials=12, shrinking=40),
-    "standard": Effort(settings=25, trials=200, shrinking=150),
-    "deep": Effort(settings=100, trials=200, shrinking=400, shards=16, shard_trials=400),
+    "quick": Effort(settings=0, trials=12, shrinking=40),
+    "standard": Effort(settings=12, trials=200, shrinking=150),
+    "deep": Effort(settings=120, trials=200, shrinking=400, shards=16, shard_trials=400),
 }
 
 

@@ -1,5 +1,29 @@
-"""The facts of the theory, one module for each family."""
+"""The theorems, checked in high precision.
 
-from adaboost_spec.algorithms.discrete.theorems import direction, margin, population, step
+A fact about one round takes a `Setting`, and one about a whole run takes a `Trace` of the oracle.
+A theorem that also binds implementations is stated and proved in `requirements`, and has only its
+check here, under the same id.
+"""
 
-__all__ = ["direction", "margin", "population", "step"]
+from adaboost_spec.algorithms.discrete.theorems import (
+    arc_gv,
+    best_margin,
+    boundary,
+    choice,
+    consistency,
+    convergence,
+    direction,
+    gradient,
+    margin,
+    margin_bounds,
+    population,
+    risk,
+    step,
+    training,
+    update,
+)
+
+__all__ = [
+    "arc_gv", "best_margin", "boundary", "choice", "consistency", "convergence", "direction",
+    "gradient", "margin", "margin_bounds", "population", "risk", "step", "training", "update",
+]  # fmt: skip

@@ -5,18 +5,15 @@ from fractions import Fraction
 from itertools import pairwise
 from operator import mul
 
-import numpy as np
-
 from adaboost_oracles import exact
 from adaboost_oracles.precision import PRECISE, real
 from adaboost_oracles.search import best_rules, compare_rules, line_search
 from adaboost_spec.algorithms.discrete.theorems.setting import (
     HALF,
-    ROUNDOFF,
     Formulas,
     Setting,
-    Signs,
     best_step,
+    compare_choice,
     compare_precise,
     compare_ratio,
     compare_step,
@@ -91,7 +88,7 @@ def equivalence(setting: Setting, formulas: Formulas) -> Iterator[Comparison]:
         yield holds("the rules of least loss", best == expected, best, expected)
         error = errors[best[0]]
         yield compare_step(formulas, error, line_search(error, signed=False).step, signed=False)
-        yield _compare_choice(setting, formulas, setting.rules, error)
+        yield compare_choice(setting, formulas, setting.rules, error)
     if min(errors) > 0 and max(errors) < 1:
         best = best_rules(errors, signed=True)
         expected = _least([-abs(error - HALF) for error in errors])
@@ -112,7 +109,7 @@ def negation(setting: Setting, formulas: Formulas) -> Iterator[Comparison]:
     negations = tuple(tuple(-output for output in rule) for rule in setting.rules)
     errors = setting.errors + [setting.error(rule) for rule in negations]
     yield at_most("the least error", min(errors), HALF, 0)
-    yield _compare_choice(setting, formulas, setting.rules + negations, min(errors))
+    yield compare_choice(setting, formulas, setting.rules + negations, min(errors))
     forwards = min(line_search(error, signed=False).loss for error in errors)
     either_way = min(line_search(error, signed=True).loss for error in errors)
     yield compare_precise("the least ratio without negative steps", forwards, either_way)
@@ -142,22 +139,10 @@ def steepest(setting: Setting, formulas: Formulas) -> Iterator[Comparison]:
         yield holds("the slope along a rule", measured == slope, real(measured), real(slope))
     best, expected = _least(slopes), _least(setting.errors)
     yield holds("the steepest rules", best == expected, best, expected)
-    yield _compare_choice(setting, formulas, setting.rules, setting.errors[best[0]])
+    yield compare_choice(setting, formulas, setting.rules, setting.errors[best[0]])
 
 
 def _least(values: Sequence[Fraction]) -> list[int]:
     """Every index at which the values are least."""
     least = min(values)
     return [index for index, value in enumerate(values) if value == least]
-
-
-def _compare_choice(
-    setting: Setting, formulas: Formulas, rules: Sequence[Signs], best_error: Fraction
-) -> Comparison:
-    """The error of the rule that the formulas choose, against that of the best rule."""
-    weights = np.array(setting.distribution, dtype=np.float64)
-    chosen = formulas.least_error_rule(np.array(rules), np.array(setting.labels), weights)
-    excess = setting.error(rules[chosen]) - best_error
-    # Each of the two errors is a sum of at most n rounded weights, which total at most 1.
-    bound = 2 * len(weights) * ROUNDOFF
-    return at_most("the chosen rule's error, less the best rule's", float(excess), 0, bound)

@@ -1,21 +1,15 @@
 """Margins: how decisively the vote is won on each row."""
 
-import math
 from collections.abc import Iterator
 from fractions import Fraction
 
 import numpy as np
 
 from adaboost_oracles import exact
-from adaboost_oracles.precision import PRECISE, real, resolution
-from adaboost_spec.algorithms.discrete.theorems.setting import ROUNDOFF, Formulas, Setting
+from adaboost_oracles.precision import PRECISE, Real, real, resolution
+from adaboost_spec.algorithms.discrete.theorems.setting import HALF, ROUNDOFF, Formulas, Setting
 from adaboost_spec.core.clause import clause
 from adaboost_spec.core.comparisons import Comparison, at_most, equal
-
-# margin.generalisation is checked where each of its two extra terms is at most this.
-ALLOWANCE = 0.1
-# Below this θ, that would take a sample of more than a billion rows.
-LEAST_THETA = 1e-3
 
 
 @clause(
@@ -34,7 +28,7 @@ def sampling(setting: Setting, formulas: Formulas) -> Iterator[Comparison]:
     if not setting.total_vote:
         return
     theta, draws = Fraction(setting.theta), setting.draws
-    limit = PRECISE.exp(real(-draws * theta**2 / 8))
+    limit = _sampling_term(draws, theta)
     chances = _chances_of_a_right_draw(setting)
     for margin, chance in zip(_margins(setting, formulas), chances, strict=True):
         # F is rounded once, A once for each further rule, and then their quotient.
@@ -66,32 +60,57 @@ def sampling(setting: Setting, formulas: Formulas) -> Iterator[Comparison]:
         the vote as in margin.sampling; closure under negation keeps its rules in H. Where yF ≤ 0,
         either y·g ≤ θ/2 or g has strayed by θ/2, so the true error is at most the true chance of
         y·g ≤ θ/2, averaged over g, plus exp(−Nθ²/8). Passing to the sample adds t. Where
-        y·g ≤ θ/2, either yF/A ≤ θ or g has strayed the other way, which adds exp(−Nθ²/8) again.""",
+        y·g ≤ θ/2, either yF/A ≤ θ or g has strayed the other way, which adds exp(−Nθ²/8) again.
+        The bound is too loose to fail on a small example, so the check takes these three steps.""",
 )
 def generalisation(setting: Setting, formulas: Formulas) -> Iterator[Comparison]:
-    if not setting.total_vote or setting.theta < LEAST_THETA:
-        return
-    # The setting's rows are the whole domain, so the true error is exact.
-    lost = [label * score <= 0 for label, score in zip(setting.labels, setting.scores, strict=True)]
-    true_error = float(exact.mass(setting.distribution, lost))
-    rows, slack = _rows_and_slack(setting)
-    # A sample this large raises a false alarm with a chance below exp(−2n·slack²) < 2^−24·δ.
-    chances = np.array(setting.distribution, dtype=np.float64)
-    counts = np.random.default_rng(setting.seed).multinomial(rows, chances)
-    limit = counts[_margins(setting, formulas) <= setting.theta].sum() / rows + slack
-    if true_error > slack and limit < 1:
-        yield at_most("the true error", true_error, float(limit), 0)
+    if setting.total_vote and setting.theta:
+        yield from _drawing_rules(setting, formulas)
+        yield from _drawing_rows(setting)
 
 
-def _rows_and_slack(setting: Setting) -> tuple[int, float]:
-    """A sample size n, and the sum of the two extra terms, with N and n chosen to keep it small."""
-    draws = math.ceil(8 * math.log(2 / ALLOWANCE) / setting.theta**2)
-    negations = (tuple(-output for output in rule) for rule in setting.rules)
-    class_size = len({*setting.rules, *negations})
-    log_events = math.log(draws * (draws + 1) ** 2 / setting.delta) + draws * math.log(class_size)
-    rows = math.ceil(log_events / (2 * ALLOWANCE**2))
-    straying = 2 * math.exp(-draws * setting.theta**2 / 8)
-    return rows, straying + math.sqrt(log_events / (2 * rows))
+def _sampling_term(draws: int, theta: Fraction) -> Real:
+    """exp(−Nθ²/8), which the bound pays twice."""
+    return PRECISE.exp(real(-draws * theta**2 / 8))
+
+
+def _complexity_term(rows: int, draws: int, class_size: int, delta: float) -> Real:
+    """t."""
+    return PRECISE.sqrt(
+        PRECISE.log(draws * (draws + 1) ** 2 * class_size**draws / real(delta)) / (2 * rows)
+    )
+
+
+def _drawing_rules(setting: Setting, formulas: Formulas) -> Iterator[Comparison]:
+    """The steps from F to g and back. They hold at each point, and so under any distribution."""
+    theta, draws = Fraction(setting.theta), setting.draws
+    straying = _sampling_term(draws, theta)
+    points = zip(_margins(setting, formulas), _chances_of_a_right_draw(setting), strict=True)
+    for margin, chance in sorted(set(points)):
+        # y·g ≤ θ/2 when at least this share of the draws is wrong.
+        low = real(exact.binomial_tail(draws, 1 - chance, draws * (HALF - theta / 4)))
+        if chance <= HALF:
+            yield at_most("the error at a point", 1, low + straying, resolution())
+        if margin > setting.theta:
+            yield at_most("the chance of y·g ≤ θ/2", low, straying, resolution())
+
+
+def _drawing_rows(setting: Setting) -> Iterator[Comparison]:
+    """The step from the distribution to a sample, with the events of a small N counted."""
+    outputs = {tuple(sign * each for each in rule) for rule in setting.rules for sign in (1, -1)}
+    rules = np.array(list(outputs)) * setting.labels
+    rows = setting.draws
+    for draws, sums in (1, rules), (2, np.concatenate(rules[:, None] + rules)):
+        levels = range(-draws, draws + 1, 2)
+        events = {event.tobytes() for level in levels for event in sums <= level if event.any()}
+        deviation = _complexity_term(rows, draws, len(rules), setting.delta)
+        hoeffding = PRECISE.exp(-2 * rows * deviation**2)
+        allowed = real(setting.delta) / (draws * (draws + 1))
+        yield at_most("the chance of any event", len(events) * hoeffding, allowed, resolution())
+        # The share of an event strays most at a chance near ½. Its complement then gains t.
+        least = Fraction(int(PRECISE.ceil(rows * (0.5 + deviation))))
+        tail = real(exact.binomial_tail(rows, HALF, least))
+        yield at_most("the chance that a share falls short by t", tail, hoeffding, resolution())
 
 
 def _margins(setting: Setting, formulas: Formulas) -> np.ndarray:

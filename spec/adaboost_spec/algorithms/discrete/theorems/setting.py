@@ -2,6 +2,7 @@
 
 import math
 import sys
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
 from operator import mul, ne
@@ -12,13 +13,13 @@ import numpy as np
 
 from adaboost_oracles import exact
 from adaboost_oracles.precision import PRECISE, Real, real, resolution
-from adaboost_spec.core.comparisons import Comparison, equal
+from adaboost_oracles.rules import Signs
+from adaboost_oracles.runs import Run
+from adaboost_spec.core.comparisons import Comparison, at_most, equal
 
 # The unit roundoff u of float64. One call of exp or log is allowed 2u, a whole last place.
 ROUNDOFF = sys.float_info.epsilon / 2
 HALF = Fraction(1, 2)
-
-Signs = tuple[int, ...]
 
 
 class Formulas(Protocol):
@@ -53,7 +54,7 @@ class Formulas(Protocol):
 
 
 class Setting(msgspec.Struct, frozen=True, dict=True):
-    """One example for all the facts of the theory. Every float in it is taken as exact."""
+    """One example for all the facts about one round. Every float in it is taken as exact."""
 
     # One for each row, in any scale, and not all 0.
     weights: tuple[float, ...]
@@ -70,8 +71,6 @@ class Setting(msgspec.Struct, frozen=True, dict=True):
     theta: float
     draws: int
     delta: float
-    # For drawing a sample of rows.
-    seed: int = 0
 
     @cached_property
     def distribution(self) -> list[Fraction]:
@@ -100,6 +99,23 @@ class Setting(msgspec.Struct, frozen=True, dict=True):
     def agreements(self, rule: Signs) -> list[int]:
         """y·h on each row."""
         return list(map(mul, self.labels, rule))
+
+
+def setting_at_end(run: Run) -> Setting:
+    """The weights of a run's last round, with its last few rules and their steps."""
+    recent = run.rounds[-3:]
+    steps = tuple(min(max(float(each.coefficient), -700.0), 700.0) for each in recent)
+    return Setting(
+        weights=tuple(map(float, recent[-1].weights)),
+        labels=run.labels,
+        rules=tuple(each.outputs for each in recent),
+        coefficients=steps,
+        steps=steps,
+        eta=float(recent[-1].error),
+        theta=0.75,
+        draws=16,
+        delta=0.05,
+    )
 
 
 def growth(step: float) -> Fraction:
@@ -136,6 +152,18 @@ def compare_ratio(formulas: Formulas, error: Fraction, step: float, ratio: Real)
     # A term ln ε + α is rounded twice, and the result once. The exp and log between add 4u.
     bound = 4 * ROUNDOFF * (log_size(error) + abs(step))
     return equal("the logarithm of the loss ratio", got, PRECISE.log(ratio), bound)
+
+
+def compare_choice(
+    setting: Setting, formulas: Formulas, rules: Sequence[Signs], best_error: Fraction
+) -> Comparison:
+    """The error of the rule that the formulas choose, against that of the best rule."""
+    weights = np.array(setting.distribution, dtype=np.float64)
+    chosen = formulas.least_error_rule(np.array(rules), np.array(setting.labels), weights)
+    excess = setting.error(rules[chosen]) - best_error
+    # Each of the two errors is a sum of at most n rounded weights, which total at most 1.
+    bound = 2 * len(weights) * ROUNDOFF
+    return at_most("the chosen rule's error, less the best rule's", float(excess), 0, bound)
 
 
 def compare_precise(what: str, got: Real, expected: Real) -> Comparison:

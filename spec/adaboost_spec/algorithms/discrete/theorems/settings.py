@@ -1,10 +1,12 @@
-"""Settings for the facts of the theory."""
+"""Examples for the facts of the theory."""
 
 import math
+from typing import Any
 
 from hypothesis import strategies as st
 
-from adaboost_spec.algorithms.discrete.theorems.setting import Setting, Signs
+from adaboost_oracles.rules import Signs
+from adaboost_spec.algorithms.discrete.theorems.setting import Setting
 
 DIRECTED_SETTINGS = (
     # Errors on both sides of ½, two rules tied for the least, and a vote that loses on row 2.
@@ -45,6 +47,14 @@ DIRECTED_SETTINGS = (
     ),
 )
 
+# Arguments of `boost`, small enough for every check. Between them they reach each fact of runs.
+DIRECTED_PROBLEMS: tuple[dict[str, Any], ...] = (
+    # A vote separates these rows, and has a positive least margin from round 3.
+    {"X": [[0], [1], [2]], "y": [-1, 1, -1], "rounds": 4},
+    # No vote separates these.
+    {"X": [[0], [0], [1]], "y": [-1, 1, 1], "rounds": 2, "sample_weight": [3, 1, 2]},
+)
+
 _SIGNS = st.sampled_from((1, -1))
 # Small whole weights make ties and ε = ½. A weight just above 1, or far below, then just misses.
 _WHOLE_WEIGHTS = st.sampled_from((1.0, 2.0, 3.0))
@@ -75,7 +85,6 @@ def _settings(draw: st.DrawFn) -> Setting:
         theta=draw(st.integers(0, 64)) / 64,
         draws=draw(st.integers(1, 64)),
         delta=draw(st.sampled_from((0.05, 0.5, 1e-6))),
-        seed=draw(st.integers(0, 2**16)),
     )
 
 

@@ -1,0 +1,70 @@
+"""What a researcher and a report are given."""
+
+import pytest
+from hypothesis import strategies as st
+
+from adaboost_spec.algorithms.discrete.theorems.registry import TRENDS
+from adaboost_spec.clauses import CLAUSES
+from adaboost_spec.core import clause as clause_module
+from adaboost_spec.document import clauses_page
+from adaboost_spec.theory import Trace, at_most, check_clause, clause
+from adaboost_verify.engine.options import EFFORTS
+from adaboost_verify.engine.theory import check_theory
+from adaboost_verify.explaining import explanation
+
+BANDS = st.integers(0, 9).map(
+    lambda rounds: {"X": [[0], [1], [2]], "y": [-1, 1, -1], "rounds": rounds}
+)
+
+
+@pytest.fixture
+def edges_are_at_most(monkeypatch):
+    monkeypatch.setattr(clause_module, "REGISTERED", {})
+
+    def make(limit):
+        @clause("mine.edge", statement="", formula="", hypotheses="", proof="")
+        def edges(trace):
+            return [at_most("the edge", stage.edge, limit, 0) for stage in trace.stages]
+
+        return edges
+
+    return make
+
+
+def test_a_clause_that_holds_is_counted_only_where_it_applies(edges_are_at_most):
+    assert check_clause(edges_are_at_most(0.5), BANDS) == 9
+
+
+def test_a_false_clause_is_refuted_on_the_smallest_problem(edges_are_at_most):
+    with pytest.raises(
+        AssertionError, match=r"the edge is 0\.25; expected at most 0\.1875"
+    ) as raised:
+        check_clause(edges_are_at_most(0.1875), BANDS)
+    assert "'rounds': 2" in "".join(raised.value.__notes__)
+
+
+def test_a_clause_that_never_applies_does_not_pass(edges_are_at_most):
+    with pytest.raises(AssertionError, match="nothing was checked"):
+        check_clause(edges_are_at_most(0.5), BANDS.filter(lambda problem: not problem["rounds"]))
+
+
+@pytest.mark.parametrize("effort", ["quick", "standard"])
+def test_a_check_counts_every_fact_and_nothing_else(effort):
+    tally, findings = check_theory(EFFORTS[effort].settings, 0)
+    assert set(+tally.cases) == {id for id, each in CLAUSES.items() if each.kind == "T"}
+    assert findings == []
+
+
+@pytest.mark.parametrize("id", TRENDS)
+def test_a_trend_is_marked_as_one_and_is_in_no_report(id):
+    assert id not in CLAUSES
+    assert f"{id:<24} (trend only)" in explanation(None)
+    assert "Tested only as a trend" in explanation(id)
+    assert "**Tested only as a trend**" in clauses_page().partition(f"### {id}")[2]
+
+
+def test_a_refuted_fact_is_blamed_on_the_suite_and_shows_its_problem(monkeypatch):
+    monkeypatch.setattr(Trace, "best_margin", 0.75)
+    _, findings = check_theory.__wrapped__(0, 0)
+    finding = next(each for each in findings if each.clause == "margin.sandwich")
+    assert "fault in adaboost-verify" in finding.output and "'rounds': 4" in finding.output
