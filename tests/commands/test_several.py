@@ -36,7 +36,7 @@ def test_a_folder_gives_a_row_for_each_file(run, tutorial):
 
 
 def test_each_target_has_a_time_limit(run):
-    Path("stuck.py").write_text("import time\ntime.sleep(600)")
+    Path("stuck.py").write_text("import time\nclass Boost: time.sleep(600)")
     options = "--effort=quick", "--time-limit=0.5", "--workers=1", "--csv=marks.csv"
     result = run("check", "stuck.py", "stuck.py:Boost", *options)
     headlines = [row["headline"] for row in rows_of(Path("marks.csv").read_text("utf-8"))]

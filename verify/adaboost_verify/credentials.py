@@ -29,7 +29,9 @@ _HARMLESS = re.compile(r"[\d.]{1,6}|[A-Za-z]{1,5}|[./~].*|.*UTF-?8", re.IGNORECA
 def secrets_of_command(words: list[str]) -> set[str]:
     pairs = [(name, value) for name, value in pairwise(words) if re.fullmatch(r"-[\w-]+", name)]
     pairs = [(name, value) for name, value in pairs if not value.startswith("--")]
-    pairs += [pair for word in words for pair in re.findall(r"^([\w.-]+)=(.+)", word)]
+    # After `-c` comes a whole command, and not one value with spaces in it.
+    single = [word for before, word in pairwise(["", *words]) if before != "-c"]
+    pairs += [pair for word in single for pair in re.findall(r"^([\w.-]+)=(.+)", word)]
     for match in (match for word in words for match in _NAMED.finditer(word)):
         name, *values = filter(None, match.groups())
         pairs += [(name, value) for value in values]

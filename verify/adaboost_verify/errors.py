@@ -15,6 +15,10 @@ class NeverRan(Uncallable):
     """No way of calling the target that was tried got through a fit and a prediction."""
 
 
+class Unavailable(CannotRun):
+    """Raised inside the target, when it uses something that could not be given to it."""
+
+
 def install_command(extra: str) -> str:
     return f'pip install ".[{extra}]" in a checkout of adaboost-verify'
 

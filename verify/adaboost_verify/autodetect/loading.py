@@ -2,36 +2,52 @@
 
 import ast
 import importlib
-import inspect
+import json
+import os
 import pickle
 import sys
-import traceback
 from contextlib import suppress
 from functools import reduce
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
-from adaboost_verify.adapter import Adapter
-from adaboost_verify.autodetect import notebooks
-from adaboost_verify.autodetect.statements import Statements
-from adaboost_verify.autodetect.subjects import looks_like_boosting
+from adaboost_verify.autodetect.absent import Absent
+from adaboost_verify.autodetect.choosing import boosters_of
+from adaboost_verify.autodetect.importing import Importer
+from adaboost_verify.autodetect.parsing import described
+from adaboost_verify.autodetect.partial_module import PartialModule
+from adaboost_verify.autodetect.selection import is_named_booster
+from adaboost_verify.autodetect.signatures import COMPANION_NAMES, is_named
+from adaboost_verify.autodetect.statements import FUNCTIONS, Statement
 from adaboost_verify.autodetect.tracebacks import missing_dependency, summary
 from adaboost_verify.errors import CannotRun
-from adaboost_verify.transport.targets import PICKLED, SOURCE_SUFFIXES, split_target
+from adaboost_verify.transport.targets import EDIT, PICKLED, SOURCE_SUFFIXES, Edit, split_target
 
 
-def load(target: str) -> Any:
+class Loaded(NamedTuple):
+    target: Any
+    # To follow its name, where that alone does not say which definition is meant.
+    which: str = ""
+
+
+def load(target: str) -> Loaded:
+    edit = json.loads(os.environ.get(EDIT, "null"))
+    importer = Importer(edit and Edit(*edit))
     place, name = split_target(target)
     try:
         if target.startswith(PICKLED):
-            return _unpickled(Path(target.removeprefix(PICKLED)))
-        module = _module(place, name)
+            return Loaded(_unpickled(Path(target.removeprefix(PICKLED))))
+        if place.endswith(SOURCE_SUFFIXES):
+            return _from_source(_opened(place, importer), place, name)
+        module = importlib.import_module(place)
+        if place in importer.modules:
+            return _from_source(importer.modules[place], place, name)
+        return Loaded(_from_library(module, place, name))
     except CannotRun:
         raise
     except (Exception, SystemExit) as error:
         raise CannotRun(_failed_to_load(place, error)) from None
-    return _named(module, place, name) if name else _the_one_booster(module, place)
 
 
 def _unpickled(path: Path) -> Any:
@@ -40,91 +56,104 @@ def _unpickled(path: Path) -> Any:
     return pickle.loads(subject)
 
 
-def _module(place: str, name: str) -> ModuleType:
-    if not place.endswith(SOURCE_SUFFIXES):
-        return importlib.import_module(place)
-    path, head = Path(place).resolve(), name.partition(".")[0]
+def _from_library(module: ModuleType, place: str, name: str) -> Any:
+    try:
+        return reduce(getattr, name.split("."), module)
+    except AttributeError:
+        offered = ", ".join(filter(is_named_booster, dir(module))) or "no booster"
+        trouble = f"{place} has no {name}" if name else f"Say what to check, as {place}:Name"
+        raise CannotRun(f"{trouble}. It defines: {offered}.") from None
+
+
+def _opened(place: str, importer: Importer) -> PartialModule:
+    """The file's module, with nothing run yet."""
+    path = Path(place).resolve()
+    importer.home = path.parent
     sys.path.insert(0, str(path.parent))
     sys.argv = [place]
-    if path.suffix == ".ipynb":
-        module = _new_module(path, package="")
-        vars(module)["display"] = print
-        exec(notebooks.definitions(path, head), vars(module))
-        return module
-    statements = ast.parse(path.read_bytes(), str(path)).body
-    module = _new_module(path, _package(path, statements))
-    kept = ast.Module(Statements(statements, head).of_file(), [])
-    exec(compile(kept, str(path), "exec"), vars(module))
-    return module
-
-
-def _new_module(path: Path, package: str) -> ModuleType:
+    selection = importer.read(path)
+    package = "" if path.suffix == ".ipynb" else _package(path, selection.statements)
+    if package:
+        # Its __init__.py may import this very file, and must not meet it half made.
+        with suppress(Exception):
+            importlib.import_module(package)
     name = f"{package}.{path.stem}" if package else path.stem
+    if name in importer.modules:
+        return importer.modules[name]
     # The file must not take the place of a module that is in use, or of one that it may import.
-    is_taken = name in sys.modules or name in sys.stdlib_module_names
+    is_taken = name in sys.modules or name in sys.stdlib_module_names or path.suffix == ".ipynb"
     module = ModuleType(f"{name}_" if is_taken else name)
     module.__file__, module.__package__ = str(path), package
+    if path.suffix == ".ipynb":
+        vars(module)["display"] = print
     sys.modules[module.__name__] = module
-    return module
+    return importer.adopt(module, selection)
 
 
-def _package(path: Path, statements: list[ast.stmt]) -> str:
+def _package(path: Path, statements: list[Statement]) -> str:
     """The package that the file is in, if any, made importable so that its own imports work."""
-    nodes = (node for statement in statements for node in ast.walk(statement))
+    nodes = (node for statement in statements for node in ast.walk(statement.node))
     levels = max((node.level for node in nodes if isinstance(node, ast.ImportFrom)), default=0)
     folders = path.parents[min(levels, len(path.parents) - 1) :]
     root = next((each for each in folders if not (each / "__init__.py").exists()), folders[-1])
     sys.path.insert(0, str(root))
-    package = ".".join(path.parent.relative_to(root).parts)
-    # Its __init__.py may import this very file, and must not meet it half made.
-    with suppress(Exception):
-        importlib.import_module(package)
-    return package
+    return ".".join(path.parent.relative_to(root).parts)
 
 
-def _named(module: ModuleType, place: str, name: str) -> Any:
+def _from_source(partial: PartialModule, place: str, name: str) -> Loaded:
+    name = name or _the_one_booster(partial, place)
+    head = name.partition(".")[0]
+    partial.provide({head}, head)
     try:
-        return reduce(getattr, name.split("."), module)
+        target = reduce(getattr, name.split("."), partial.module)
     except AttributeError:
-        offered = ", ".join(_boosters(module)) or "nothing"
-        raise CannotRun(f"{place} has no {name}. It defines: {offered}.") from None
+        offered = _offered(partial)
+        raise CannotRun(f"{place} has no {name}. {offered}") from None
+    if isinstance(target, Absent):
+        raise target.__failure__
+    if not isinstance(target, type):
+        partial.provide(_companions(partial), head)
+    return Loaded(target, _which(partial, head))
 
 
-def _the_one_booster(module: ModuleType, place: str) -> Any:
-    names = _boosters(module)
+def _the_one_booster(partial: PartialModule, place: str) -> str:
+    partial.define_all()
+    names = boosters_of(partial)
     if len(names) != 1:
-        offered = ", ".join(names) or "nothing"
-        raise CannotRun(f"Say what to check, as {place}:Name. It defines: {offered}.")
-    return getattr(module, names[0])
+        raise CannotRun(f"Say what to check, as {place}:Name. {_offered(partial)}")
+    return names[0]
 
 
-def _own_names(module: ModuleType) -> list[str]:
-    return [
-        name
-        for name, value in vars(module).items()
-        if inspect.isclass(value) or inspect.isfunction(value)
-        if value.__module__ == module.__name__ and not name.startswith("_")
-    ]
+def _offered(partial: PartialModule) -> str:
+    partial.define_all()
+    broken = [each.error for each in partial.selection.statements if each.error]
+    unread = f" A cell could not be read: {described(broken[0])}" if broken else ""
+    return f"It defines: {', '.join(boosters_of(partial)) or 'nothing'}.{unread}"
 
 
-def _boosters(module: ModuleType) -> list[str]:
-    """Adapters if there are any; failing that, classes that look the part; then functions."""
-    members = {name: getattr(module, name) for name in _own_names(module)}
-    classes = {name: value for name, value in members.items() if inspect.isclass(value)}
-    adapters = [name for name, value in classes.items() if issubclass(value, Adapter)]
-    likely = [name for name, value in members.items() if looks_like_boosting(value)]
-    found = adapters or [name for name in likely if name in classes] or likely or list(members)
-    bases = {base for name in found if name in classes for base in classes[name].__mro__[1:]}
-    found = [name for name in found if members[name] not in bases]
-    # A helper, such as a grid of stumps or a plot of the error, may take a count too.
-    return [name for name in found if "boost" in name.lower() and not adapters] or found
+def _companions(partial: PartialModule) -> set[str]:
+    """The functions that might predict with what a function returns. Each takes that, and rows."""
+    nodes = [each.node for each in partial.selection.statements]
+    return {
+        node.name
+        for node in nodes
+        if isinstance(node, FUNCTIONS) and is_named(node.name, COMPANION_NAMES)
+        if len(node.args.args) + len(node.args.kwonlyargs) > 1
+    }
+
+
+def _which(partial: PartialModule, name: str) -> str:
+    binders = partial.selection.binders.get(name, [])
+    definitions = [each for each in binders if each.is_definition or each.error]
+    if len(definitions) < 2:
+        return ""
+    last = definitions[-1]
+    place = f"cell {last.source.cell}" if last.source.cell else f"line {last.node.lineno}"
+    return f" (the last of {len(definitions)} definitions, in {place})"
 
 
 def _failed_to_load(place: str, error: BaseException) -> str:
     if isinstance(error, ModuleNotFoundError) and f"{place}.".startswith(f"{error.name}."):
         return f"There is no module {place}. Install it, or give its path: file.py:Name."
-    frames = traceback.extract_tb(error.__traceback__)
-    # The lines of a notebook are those of its rewritten cells, which would mislead.
-    lines = [frame.lineno for frame in frames if Path(frame.filename) == Path(place).resolve()]
-    where = f" (line {lines[-1]})" if lines else ""
-    return missing_dependency(place, error) or f"Cannot load {place}{where}: {summary(error)}"
+    trouble = described(error) if isinstance(error, SyntaxError) else summary(error)
+    return missing_dependency(place, error) or f"Cannot load {place}: {trouble}"

@@ -70,8 +70,8 @@ def missing_dependency(user: str, error: BaseException) -> str | None:
     """The cause and its fix, if the fault lies with what is installed."""
     if isinstance(error, ModuleNotFoundError) and error.name:
         return (
-            f"{user} needs the module {error.name}, which is not installed. "
-            f"Install it for {sys.executable}, with pip."
+            f"{user} needs the module {error.name}, which was not found. If it is a file of yours, "
+            f"put it beside the target. If it is a package, install it for {sys.executable}."
         )
     version = outdated(error)
     return version and f"{user} was written for {version}"

@@ -5,8 +5,6 @@ import gc
 import os
 import random
 import sys
-import threading
-import time
 import warnings
 from contextlib import suppress
 from typing import Any, BinaryIO
@@ -20,7 +18,8 @@ from adaboost_spec.formats.protocol import PROTOCOL_VERSION, Greeting, Hello
 from adaboost_spec.formats.runs import Crashed, Outcome, Refused, Run
 from adaboost_verify.adapter import Adapter, Refusal
 from adaboost_verify.autodetect.automatic import Automatic
-from adaboost_verify.autodetect.loading import load
+from adaboost_verify.autodetect.guard import protect_files
+from adaboost_verify.autodetect.loading import Loaded, load
 from adaboost_verify.autodetect.tracebacks import missing_dependency, own_traceback, summary
 from adaboost_verify.errors import CannotRun, NeverRan
 from adaboost_verify.transport.targets import LOADED
@@ -28,7 +27,6 @@ from adaboost_verify.transport.targets import LOADED
 
 def serve(target: str, try_out: str, fit_seconds: float) -> None:
     requests, replies = _take_standard_streams()
-    threading.Thread(target=_die_with_parent, args=[os.getppid()], daemon=True).start()
     faulthandler.enable()
     # A library's imports make many objects and no garbage.
     gc.set_threshold(50_000)
@@ -36,7 +34,9 @@ def serve(target: str, try_out: str, fit_seconds: float) -> None:
     sys.path.append(os.curdir)
     greeting = decode(requests.readline(), Greeting)
     try:
-        adapter = _adapter(_loaded(target), greeting.parameters)
+        protect_files()
+        loaded = _loaded(target)
+        adapter = _adapter(loaded.target, greeting.parameters)
         if isinstance(adapter, Automatic):
             replies.write(LOADED)
             replies.flush()
@@ -47,19 +47,13 @@ def serve(target: str, try_out: str, fit_seconds: float) -> None:
     except CannotRun as error:
         _send(replies, Refused(_encodable(str(error))))
         return
-    _send(replies, Hello(PROTOCOL_VERSION, adapter.name, adapter.capabilities, adapter.conventions))
+    name = adapter.name + loaded.which
+    _send(replies, Hello(PROTOCOL_VERSION, name, adapter.capabilities, adapter.conventions))
     for line in requests:
         _send(replies, _outcome(adapter, decode(line, Case)))
 
 
-def _die_with_parent(parent: int) -> None:
-    """A parent that is killed outright cannot end a fit that hangs."""
-    while os.getppid() == parent:
-        time.sleep(0.5)
-    os._exit(1)
-
-
-def _loaded(target: str) -> Any:
+def _loaded(target: str) -> Loaded:
     """What imports create lives on, so looking for garbage in it would be time lost."""
     gc.disable()
     try:

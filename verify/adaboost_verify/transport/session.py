@@ -1,5 +1,6 @@
 """A conversation with one implementation, which outlives its crashes."""
 
+import json
 import sys
 import time
 from dataclasses import dataclass
@@ -15,13 +16,15 @@ from adaboost_spec.formats.runs import Crashed, Outcome, Refused
 from adaboost_verify.errors import CannotRun, NeverRan, Uncallable
 from adaboost_verify.transport.pace import Pace, Size
 from adaboost_verify.transport.process import KEPT_OUTPUT, Died, Process, TimedOut
-from adaboost_verify.transport.targets import LOADED, TRY_OUTS, Target
+from adaboost_verify.transport.targets import EDIT, LOADED, TRY_OUTS, Target
 
 START_SECONDS = 60.0
 # With this many deaths in a row, the implementation is taken to answer nothing.
 MOST_DEATHS_IN_A_ROW = 5
 KEPT_MESSAGE = 300
 
+# What is missing here may be there for the user, and only some cases may call for it.
+_NOT_ITS_FAULT = ("ModuleNotFoundError:", "Unavailable:")
 _SLOW_LOAD = 'Put slow top-level code under `if __name__ == "__main__":`'
 _NO_FLUSH = "It must answer the greeting with one line, and flush its output"
 
@@ -115,6 +118,8 @@ class Session:
             return self._after_death(death, process.output, size)
         self._deaths_in_a_row = 0
         if isinstance(outcome, Crashed):
+            if isinstance(self.target.source, str) and outcome.message.startswith(_NOT_ITS_FAULT):
+                raise Uncallable(f"Some cases cannot be run here. {outcome.message[:KEPT_OUTPUT]}")
             output = outcome.output or process.output
             return Crashed(outcome.message[:KEPT_MESSAGE], output[-KEPT_OUTPUT:])
         if isinstance(outcome, Refused):
@@ -161,7 +166,8 @@ class Session:
         if isinstance(source, str):
             settings = source, self._try_outs[0], str(self.limits.fit_seconds)
             worker = ["-P", "-m", "adaboost_verify.autodetect.worker", *settings]
-            source, environment = (sys.executable, *worker), _PYTHON_ENVIRONMENT
+            source = sys.executable, *worker
+            environment = _PYTHON_ENVIRONMENT | {EDIT: json.dumps(self.target.edit)}
         try:
             greeting = encode(Greeting(PROTOCOL_VERSION, self.target.parameters))
             process = Process(list(source), environment, self.limits.memory_bytes)

@@ -25,6 +25,8 @@ PICKLED = "pickled:"
 LOADED = b"loaded\n"
 # How far the worker tries the target out. After a death there, it is started with the next.
 TRY_OUTS = ("full", "brief")
+# The variable of the environment in which the worker finds its `Edit`, as JSON.
+EDIT = "ADABOOST_VERIFY_EDIT"
 SOURCE_SUFFIXES = (".py", ".ipynb")
 
 
