@@ -69,6 +69,8 @@ class Attempts:
 
     def depends_on_rounds(self, attempts: list[Attempt]) -> list[Attempt]:
         """Of some readings of one fit, those whose outputs are others after a single round."""
+        if not attempts:
+            return []
         changed = []
         with suppress(*FAILURES):
             fit = self.bench.fit(attempts[0].usage.recipe, replace(self.case, rounds=1))
@@ -92,7 +94,9 @@ class Attempts:
                 return reading
             readings.append(reading)
         # What gives the same labels after any number of rounds is one rule, and not the vote.
-        if readings := self.depends_on_rounds(readings):
+        doubted = [each for each in readings if each.usage.predictor.may_be_one_rule]
+        readings = [each for each in readings if not each.usage.predictor.may_be_one_rule]
+        if readings := readings + self.depends_on_rounds(doubted):
             return max(readings, key=attrgetter("accuracy"))
         if fit.model is None:
             return records
@@ -139,4 +143,4 @@ def _feeds(container: Container) -> list[Container]:
     """Code that trains on a table with its labels may predict on one without them."""
     if not container.labelled:
         return [container]
-    return [container, container._replace(labelled=False), Container(binary=container.binary)]
+    return [container, container._replace(labelled=False), container._replace(table=np.asarray, labelled=False)]

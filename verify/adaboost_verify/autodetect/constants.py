@@ -1,4 +1,4 @@
-"""Round counts that no argument sets: an attribute of the model, or a constant of its module."""
+"""Counts that no argument sets: attributes, constants of the module, and numbers in the code."""
 
 import dis
 from collections.abc import Iterator
@@ -7,6 +7,8 @@ from typing import Any
 
 from adaboost_verify.autodetect.signatures import ATTRIBUTE, GLOBAL, Slot
 from adaboost_verify.autodetect.state import functions_of, namespace_of
+
+_MOST_FEATURES = 2048
 
 
 def held_counts(maker: Any) -> list[Slot]:
@@ -17,6 +19,14 @@ def held_counts(maker: Any) -> list[Slot]:
         if type(value) is int and value > 1
     ]
     return sorted(dict.fromkeys(found), key=lambda slot: slot.role != "rounds")
+
+
+def written_sizes(maker: Any, least: int) -> list[int]:
+    """The first few whole numbers above `least` in its code that could count its features."""
+    literals = [each for function in functions_of(maker) for each in function.__code__.co_consts]
+    values = [*literals, *(slot.default for slot in held_counts(maker))]
+    sizes = [each for each in values if type(each) is int and least < each <= _MOST_FEATURES]
+    return list(dict.fromkeys(sizes))[:3]
 
 
 def _attributes(maker: Any) -> Iterator[tuple[int, str, Any]]:

@@ -62,7 +62,12 @@ class Predictor:
 
     @property
     def is_guess(self) -> bool:
-        """Whether it has yet to show that it gives the labels of the whole vote."""
+        """Whether it has yet to show that it gives labels."""
+        return False
+
+    @property
+    def may_be_one_rule(self) -> bool:
+        """Whether its labels could be those of a weak rule, and not of the vote."""
         return False
 
     @property
@@ -94,6 +99,10 @@ class _Returned(Predictor):
     def is_guess(self) -> bool:
         return True
 
+    @property
+    def may_be_one_rule(self) -> bool:
+        return True
+
 
 @dataclass(frozen=True)
 class _Applied(Predictor):
@@ -117,6 +126,11 @@ class _Applied(Predictor):
     @property
     def is_guess(self) -> bool:
         return not self.is_named_for_it
+
+    @property
+    def may_be_one_rule(self) -> bool:
+        takes_pieces = any(isinstance(source, int) for source in self.sources.values())
+        return takes_pieces or self.function not in ("predict", "classify")
 
     @property
     def description(self) -> str:

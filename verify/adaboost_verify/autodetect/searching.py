@@ -16,6 +16,7 @@ from adaboost_verify.autodetect.containers import (
     containers,
     with_label_named,
 )
+from adaboost_verify.autodetect.constants import written_sizes
 from adaboost_verify.autodetect.counting import round_counter
 from adaboost_verify.autodetect.signatures import ATTRIBUTE
 from adaboost_verify.autodetect.tracebacks import missing_column
@@ -51,7 +52,7 @@ class Search:
         best = max(survived, key=self._merit, default=None)
         if best is None or self._evidence(best) or not self._guesses_count(best):
             return best and best.usage
-        if any(not self._guesses_count(each) for each in arrangements):
+        if not best.is_understood or not all(map(self._guesses_count, arrangements)):
             return None
         raise unrecognised(
             f"Cannot tell which argument of {self._subject.name} is its round count."
@@ -61,6 +62,10 @@ class Search:
         yield from containers()
         names = [missing_column(failure.error) for failure in self._attempts.failures]
         yield from map(with_label_named, dict.fromkeys(filter(None, names)))
+        if any(isinstance(failure.error, IndexError) for failure in self._attempts.failures):
+            # It may look at as many columns as one data set had.
+            for columns in written_sizes(self._subject.maker, self._attempts.case.features.shape[1]):
+                yield from (Container(least_columns=columns, binary=each) for each in (False, True))
 
     def _attempts_in(
         self, container: Container, arrangements: list[Arrangement]

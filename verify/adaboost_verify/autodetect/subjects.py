@@ -119,7 +119,9 @@ def looks_like_boosting(target: Any) -> bool:
 def _name(maker: Any) -> str:
     name = getattr(maker, "__qualname__", type(maker).__name__)
     package = str(getattr(maker, "__module__", "")).partition(".")[0]
-    version = getattr(sys.modules.get(package), "__version__", None)
+    module = sys.modules.get(package)
+    # A plain file may have taken the version of a library with `import *`.
+    version = getattr(module, "__version__", None) if hasattr(module, "__path__") else None
     return f"{name} ({package} {version})" if version else name
 
 

@@ -61,7 +61,7 @@ def missing_column(error: BaseException) -> str | None:
     """The name by which pandas was asked for a column that it did not have."""
     frames = traceback.extract_tb(error.__traceback__)
     is_from_pandas = bool(frames) and "pandas" in Path(frames[-1].filename).parts
-    quoted = re.search(r"'([^']+)'", str(error))
+    quoted = re.search(r"(?<![=\w])'([^']+)'", str(error))
     is_named = isinstance(error, KeyError) and is_from_pandas
     return quoted[1] if quoted and is_named else None
 

@@ -34,6 +34,8 @@ def trouble(attempts: Attempts, arrangements: list[Arrangement]) -> CannotRun:
     for error, *_ in failures:
         if fix := missing_dependency(name, error):
             return NeverRan(fix + _where(subject, error))
+    if not failures:
+        return never_ran(f"{name} made nothing of an easy case, in any way that it was called.")
     first = _furthest(failures)
     if subject.given and Search(fresh).usage([_without_parameters(subject, arrangements[0])]):
         return CannotRun(f"{name} does not accept the values of --param: {first.error}")
@@ -77,16 +79,16 @@ def _without_parameters(subject: Subject, arrangement: Arrangement) -> Arrangeme
 
 
 def _unknown_argument(subject: Subject, first: Failure, failures: list[Failure]) -> str | None:
-    """One that the prediction needs, or that the fit used other than as a count or a learner."""
+    """One that the prediction needs, or that the fit used other than as its count."""
     if first.fit is not None:
         method = method_name(first.fit.model, PREDICT_METHODS)
         names = required_names(getattr(first.fit.model, method)) if method else []
         unset = [name for name in names[1:] if name not in subject.given_to_predict]
         return next((name for name in unset if role_of(name, True) is None), None)
     used = [(name, str(error)) for error, *_ in failures for name in unknowns_in(error)]
-    served = {name for name, message in used if "as an integer" in message or "callable" in message}
-    is_counted = {name for name, _ in used if not first.arrangement.guesses("rounds")}
-    return next((name for name, _ in used if name not in served - is_counted), None)
+    counts = {name for name, message in used if "as an integer" in message}
+    counts = counts if first.arrangement.guesses("rounds") else set()
+    return next((name for name, _ in used if name not in counts and not role_of(name, True)), None)
 
 
 def _works_on_few_features(attempts: Attempts, arrangement: Arrangement) -> bool:
