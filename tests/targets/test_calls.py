@@ -91,7 +91,9 @@ class Boost(Voter):
 """,
     "a count in an attribute": """
 class Boost(Voter):
-    def __init__(self): self.grid, self.size = 7, 20
+    def __init__(self):
+        self.grid = 7
+        self.size = 20
     def fit(self, X, y): self.terms = terms_of(X, y, self.size)
 """,
     "a count in a constant": """

@@ -164,7 +164,9 @@ def _completions(subject: Subject, partial: Arrangement) -> Iterator[tuple[int, 
     for choice in product(options, repeat=len(unset)):
         chosen = dict(zip(unset, choice, strict=True))
         roles: Roles = {slot: each for slot, each in chosen.items() if isinstance(each, str)}
-        if len(set(roles.values())) < len(roles):
+        taken = {*roles.values(), *partial.roles.values()}
+        lacks_points = "point labels" in roles.values() and "points" not in taken
+        if len(set(roles.values())) < len(roles) or lacks_points:
             continue
         unused = {slot: unknown(slot.name) for slot, each in chosen.items() if each is None}
         assumed = {slot: each.value for slot, each in chosen.items() if isinstance(each, _Assumed)}

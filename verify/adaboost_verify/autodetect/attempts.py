@@ -143,4 +143,8 @@ def _feeds(container: Container) -> list[Container]:
     """Code that trains on a table with its labels may predict on one without them."""
     if not container.labelled:
         return [container]
-    return [container, container._replace(labelled=False), container._replace(table=np.asarray, labelled=False)]
+    return [
+        container,
+        container._replace(labelled=False),
+        container._replace(table=np.asarray, labelled=False),
+    ]

@@ -84,7 +84,9 @@ class Explorer:
     def _with_least_columns(self, usage: Usage) -> Usage:
         """Code that looks at a second column, say to plot it, was never meant for a single one."""
         line = msgspec.structs.replace(mirrored([1, 1, -1], 1), learning_rate=self._bench.rate)
-        for columns in range(usage.recipe.container.least_columns, self._case.features.shape[1] + 1):
+        for columns in range(
+            usage.recipe.container.least_columns, self._case.features.shape[1] + 1
+        ):
             container = usage.recipe.container._replace(least_columns=columns)
             feed = usage.layout.feed
             fed = feed._replace(container=feed.container._replace(least_columns=columns))

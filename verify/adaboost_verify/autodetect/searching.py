@@ -10,13 +10,13 @@ from adaboost_spec.strategies.datasets import mirrored
 from adaboost_verify.adapter import unrecognised
 from adaboost_verify.autodetect.arrangements import Arrangement
 from adaboost_verify.autodetect.attempts import Attempt, Attempts
+from adaboost_verify.autodetect.constants import written_sizes
 from adaboost_verify.autodetect.containers import (
     LABELS_IN_A_COLUMN,
     Container,
     containers,
     with_label_named,
 )
-from adaboost_verify.autodetect.constants import written_sizes
 from adaboost_verify.autodetect.counting import round_counter
 from adaboost_verify.autodetect.signatures import ATTRIBUTE
 from adaboost_verify.autodetect.tracebacks import missing_column
@@ -64,7 +64,9 @@ class Search:
         yield from map(with_label_named, dict.fromkeys(filter(None, names)))
         if any(isinstance(failure.error, IndexError) for failure in self._attempts.failures):
             # It may look at as many columns as one data set had.
-            for columns in written_sizes(self._subject.maker, self._attempts.case.features.shape[1]):
+            for columns in written_sizes(
+                self._subject.maker, self._attempts.case.features.shape[1]
+            ):
                 yield from (Container(least_columns=columns, binary=each) for each in (False, True))
 
     def _attempts_in(

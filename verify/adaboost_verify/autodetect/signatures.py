@@ -40,7 +40,7 @@ _COUNT = r"(n|no|nb|nr|num|number|max|total)(of)?"
 _ROUND = r"(estimator|clf|classifier|round|learner|stump|tree|model|iter|iteration|epoch|stage)"
 _FEATURES = r"(xs?|data(set)?|df|features?|samples|inputs?|examples)(arr|mat|matrix|list)?(in)?"
 _LABELS = r"(ys?|(class)?labels?|targets?)(arr|mat|list)?"
-_HELD_OUT = r"(test(ing)?|te|val|valid|validation)"
+_HELD_OUT = r"(test(ing)?|te?|val|valid|validation)"
 _NAMES: dict[Role, str] = {
     "rounds": rf"(weak|boost(ing)?)?{_ROUND}(s|num|count|cnt)|iter|t|m|maxt"
     rf"|{_COUNT}(weak|base|boost(ing)?)?({_ROUND}s?|it|boosts?)",
