@@ -1,10 +1,16 @@
-"""The same implementation, showing less and less of itself."""
+"""The same implementation, showing less and less of itself.
 
-LEVELS = ("everything", "rules", "coefficients", "predictions")
+The levels "rules", "coefficients" and "predictions" also stand for programs in other languages, so
+they cannot be watched. The level "watched" shows as little as the last, but its code is in sight.
+"""
+
+from adaboost_verify.autodetect.automatic import Automatic
+
+LEVELS = ("everything", "rules", "watched", "coefficients", "predictions")
 
 
 def view(cls, level):
-    """A class that behaves as `cls` does, and exposes only what `level` allows."""
+    """A target that behaves as `cls` does, and exposes only what `level` allows."""
     if level not in LEVELS:
         raise ValueError(f"level must be one of {LEVELS}, not {level!r}")
     if level == "everything":
@@ -17,7 +23,7 @@ def view(cls, level):
             def fit(X, y):
                 model.fit(X, y)
                 shown = {}
-                if level != "predictions":
+                if level in ("rules", "coefficients"):
                     shown["alphas"] = list(model.estimator_weights_)
                 if level == "rules":
                     shown["stumps"] = list(model.estimators_)
@@ -33,5 +39,12 @@ def view(cls, level):
         def predict(self, X):
             return self._predict(X)
 
-    View.__name__ = View.__qualname__ = f"{cls.__name__}_{level}"
-    return View
+    class Unwatched(Automatic):
+        def __init__(self):
+            super().__init__(View, {})
+            self.watch.learn = lambda case, before_fit: None
+
+    for each in (View, Unwatched):
+        each.__name__ = each.__qualname__ = f"{cls.__name__}_{level}"
+
+    return View if level == "watched" else Unwatched

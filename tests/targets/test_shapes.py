@@ -16,73 +16,62 @@ from catalogue import SHAPES, shapes, tutorials
 CASE = sensitive(11, 5, 6)
 RIGHT = adaboost_reference.fit(CASE.features, CASE.labels, CASE.rounds)
 
-ROUNDS = {"coefficients", "rules"}
-SHOWN_BY_SHAPES = {
-    "OneRowAtATime": {"coefficients"},
-    "PolarityOutsideStump": {"coefficients"},
-    "PurePython": {"coefficients"},
-    "KeepsBetas": {"rules"},
-    "MergesRepeatedRules": set(),
-}
-SHOWN_BY_PROGRAMS = {
-    "matrix_functions.py": {"coefficients"},
-    "two_lists.py": ROUNDS,
-    "trains_and_tests.py": set(),
-    "script.py": ROUNDS,
-    "lesson.ipynb": ROUNDS,
-    "lesson.ipynb:AdaBoost": ROUNDS,
-    "package/relative.py": ROUNDS,
-    "package.relative:Booster": ROUNDS,
-    "containers.py:OnDataFrames": ROUNDS,
-    "containers.py:OnNamedColumns": ROUNDS,
-    "containers.py:OnLists": ROUNDS,
-    "containers.py:OnColumnOfLabels": ROUNDS,
-    "containers.py:OnOneTable": ROUNDS,
-    "containers.py:OnATargetColumn": ROUNDS,
-    "containers.py:OnAColumnForEachExample": ROUNDS,
-    "containers.py:AnswersTrueOrFalse": ROUNDS,
-    "arguments.py:PassesEverythingOn": ROUNDS,
-    "arguments.py:RequiresSizes": ROUNDS,
-    "arguments.py:TwoCounts": ROUNDS,
-    "arguments.py:WatchesValidation": ROUNDS,
-    "arguments.py:PredictsWithLabels": ROUNDS,
-    "arguments.py:KeepsNothing": ROUNDS,
-    "arguments.py:OtherMethodNames": ROUNDS,
-    "arguments.py:TrainsItself": ROUNDS,
-    "arguments.py:fit_boost": set(),
-    "arguments.py:make_model": ROUNDS,
-    "arguments.py:instance": ROUNDS,
-    "arguments.py:bound": set(),
-    "arguments.py:bound_class": ROUNDS,
-    "estimators.py:Samme": ROUNDS,
-    "estimators.py:Subclass": ROUNDS,
-    "estimators.py:trained": ROUNDS,
-}
+PROGRAMS = [
+    "matrix_functions.py",
+    "two_lists.py",
+    "trains_and_tests.py",
+    "script.py",
+    "lesson.ipynb",
+    "lesson.ipynb:AdaBoost",
+    "package/relative.py",
+    "package.relative:Booster",
+    "containers.py:OnDataFrames",
+    "containers.py:OnNamedColumns",
+    "containers.py:OnLists",
+    "containers.py:OnColumnOfLabels",
+    "containers.py:OnOneTable",
+    "containers.py:OnATargetColumn",
+    "containers.py:OnAColumnForEachExample",
+    "containers.py:AnswersTrueOrFalse",
+    "arguments.py:PassesEverythingOn",
+    "arguments.py:RequiresSizes",
+    "arguments.py:TwoCounts",
+    "arguments.py:WatchesValidation",
+    "arguments.py:PredictsWithLabels",
+    "arguments.py:KeepsNothing",
+    "arguments.py:OtherMethodNames",
+    "arguments.py:TrainsItself",
+    "arguments.py:fit_boost",
+    "arguments.py:make_model",
+    "arguments.py:instance",
+    "arguments.py:bound",
+    "arguments.py:bound_class",
+    "estimators.py:Samme",
+    "estimators.py:Subclass",
+    "estimators.py:trained",
+]
 
 
-def assert_is_the_right_run(run, shown):
+def assert_is_the_right_run(run):
     outputs = np.sign(run.scores) if run.predictions is None else run.predictions
     assert np.array_equal(outputs, RIGHT.predict(CASE.points))
-    assert {part for part in ROUNDS if getattr(run, part) is not None} == shown
     assert not run.changed_inputs
-    if run.rules is not None:
-        assert np.array_equal(run.rules, [each.rule(CASE.points) for each in RIGHT.rounds])
-    if run.coefficients is not None:
-        scales = run.coefficients / [each.coefficient for each in RIGHT.rounds]
-        assert set(scales.round(6)) in ({1}, {2})
+    points = CASE.points if run.rules.shape[1] > CASE.rows else CASE.features
+    assert np.array_equal(run.rules, [each.rule(points) for each in RIGHT.rounds])
+    scales = run.coefficients / [each.coefficient for each in RIGHT.rounds]
+    assert set(scales.round(6)) in ({1}, {2})
 
 
 @pytest.mark.parametrize("shape", SHAPES, ids=lambda shape: shape.__name__)
 def test_a_shape_is_read_as_the_run_that_it_makes(shape):
     adapter = Automatic(shape, {})
     adapter.try_out(lambda: None)
-    usual = ROUNDS if isinstance(shape, type) else set()
-    assert_is_the_right_run(adapter.fit(CASE), SHOWN_BY_SHAPES.get(shape.__name__, usual))
+    assert_is_the_right_run(adapter.fit(CASE))
 
 
-@pytest.mark.parametrize("target", SHOWN_BY_PROGRAMS)
+@pytest.mark.parametrize("target", PROGRAMS)
 def test_a_program_is_read_as_the_run_that_it_makes(programs, start, target):
-    assert_is_the_right_run(start(target).fit(CASE), SHOWN_BY_PROGRAMS[target])
+    assert_is_the_right_run(start(target).fit(CASE))
     assert not Path("trained.txt").exists()
 
 
@@ -106,7 +95,7 @@ def test_correct_code_passes_strictly(shape):
     [
         ("matrix_functions.py", "step.coefficient"),
         ("lesson.ipynb", "step.coefficient"),
-        ("trains_and_tests.py", "model.prediction"),
+        ("trains_and_tests.py", "step.coefficient"),
     ],
 )
 def test_a_small_error_in_alpha_turns_a_pass_into_a_failure(programs, tmp_path, target, clause):
@@ -123,7 +112,7 @@ def test_a_small_error_in_alpha_turns_a_pass_into_a_failure(programs, tmp_path, 
     [
         (tutorials.FlippedStumpTutorial, "step.coefficient"),
         (tutorials.UnguardedZeroTutorial, "boundary.zero"),
-        (tutorials.WrongExponentTutorial, "step.coefficient"),
+        (tutorials.WrongExponentTutorial, "update.multipliers"),
         (tutorials.UnnormalisedTutorial, "boundary.long-run"),
         (tutorials.textbook_dropping_perfect_rule, "boundary.zero"),
     ],
@@ -154,4 +143,4 @@ def test_coefficients_kept_as_shares_are_not_taken_for_alpha():
 
     adapter = Automatic(Normalises, {})
     adapter.try_out(lambda: None)
-    assert_is_the_right_run(adapter.fit(CASE), {"rules"})
+    assert_is_the_right_run(adapter.fit(CASE))

@@ -9,17 +9,19 @@ from msgspec.structs import replace
 from adaboost_spec.formats.cases import Case
 from adaboost_spec.formats.protocol import Capabilities
 from adaboost_spec.formats.runs import Run
-from adaboost_verify.adapter import Adapter, Refusal
+from adaboost_verify.adapter import Adapter, Refusal, unrecognised
 from adaboost_verify.autodetect.arrangements import arrangements_of
-from adaboost_verify.autodetect.containers import with_indicators
 from adaboost_verify.autodetect.exploring import Explorer
 from adaboost_verify.autodetect.learners import is_our_doing
 from adaboost_verify.autodetect.reading import read_run
+from adaboost_verify.autodetect.samples import watching_case
 from adaboost_verify.autodetect.subjects import subject_of
 from adaboost_verify.autodetect.tracebacks import summary, was_deliberate
 from adaboost_verify.autodetect.training import Recipe, Trainer
 from adaboost_verify.autodetect.unknowns import unknowns_in
 from adaboost_verify.autodetect.usages import Bench, Usage
+from adaboost_verify.autodetect.watching.channels import Shown
+from adaboost_verify.autodetect.watching.watch import Watch
 from adaboost_verify.errors import CannotRun
 
 _NOT_ITS_FAULT = "an argument that adaboost-verify made up for it would not serve"
@@ -33,16 +35,21 @@ class Automatic(Adapter):
         self._trainer = Trainer(self._subject)
         self._arrangements = arrangements_of(self._subject)
         self._rate = _checked_rate(Recipe(self._arrangements[0]).fixed_rate)
+        self.watch = Watch(self._shown)
 
     def try_out(self, before_fit: Callable[[], None], is_brief: bool = False) -> None:
         """Fit a few easy cases, to see how it is called and what it shows. This comes first."""
         bench = Bench(self._trainer, self._rate or 1.0, before_fit)
         self._adopt(Explorer(bench, is_brief).usage(self._arrangements))
+        if not is_brief:
+            self.watch.learn(self._watching_case(), before_fit)
+        if not (self._usage.predicts or self._usage.layout.coefficients or self.watch.sees_rounds):
+            name = self._subject.name
+            raise unrecognised(f"Cannot find a way to predict with {name}, or to read its rounds.")
 
     def fit(self, case: Case) -> Run:
         try:
-            is_binary = self._usage.recipe.container.binary
-            return self._run(with_indicators(case) if is_binary else case)
+            return self.watch.run(self._usage.recipe.container.suited(case))
         except Exception as error:
             if is_our_doing(error) or unknowns_in(error):
                 raise Refusal(f"{_NOT_ITS_FAULT} ({summary(error)})") from error
@@ -67,7 +74,12 @@ class Automatic(Adapter):
             codings=usage.other_codings,
         )
 
-    def _run(self, case: Case) -> Run:
+    def _watching_case(self) -> Case:
+        takes_rate = self.capabilities.learning_rate and self._rate is None
+        case = watching_case(self._rate or 1.0, takes_rate, self.capabilities.sample_weights)
+        return self._usage.recipe.container.suited(case)
+
+    def _shown(self, case: Case) -> Shown:
         usage, points = self._usage, case.points.astype(case.dtype)
         fit = self._trainer.fit(usage.recipe, case)
         model, coding = usage.predictor.model_of(fit), case.coding or usage.recipe.coding
@@ -78,7 +90,8 @@ class Automatic(Adapter):
             None if fit.log is None or usage.resamples or not fit.log.calls else fit.log.weights
         )
         weights = None if logged is None else np.array(logged)
-        return replace(run, weights=weights, changed_inputs=fit.changed_inputs + changed)
+        run = replace(run, weights=weights, changed_inputs=fit.changed_inputs + changed)
+        return Shown(run, fit.returned)
 
 
 def _checked_rate(rate: Any) -> float | None:

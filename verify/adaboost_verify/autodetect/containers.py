@@ -28,6 +28,9 @@ class Container(NamedTuple):
             return values
         return values.take(range(self.least_columns), axis=1, mode="wrap")
 
+    def suited(self, case: Case) -> Case:
+        return with_indicators(case) if self.binary else case
+
     def points(self, points: np.ndarray) -> Any:
         features = self.features(points)
         filler = np.ones((len(features), 1), features.dtype)

@@ -2,14 +2,13 @@
 
 import math
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from msgspec.structs import replace
 
 from adaboost_spec.formats.cases import Case, Coding
-from adaboost_spec.strategies.datasets import mirrored
-from adaboost_verify.autodetect import series
+from adaboost_verify.autodetect import series, terms
 from adaboost_verify.autodetect.containers import Container
 from adaboost_verify.autodetect.reading import (
     Feed,
@@ -18,13 +17,10 @@ from adaboost_verify.autodetect.reading import (
     method_of,
     read_part,
     read_run,
-    rule_outputs,
 )
+from adaboost_verify.autodetect.samples import ROUNDS, column_errors
 from adaboost_verify.autodetect.series import Series
 from adaboost_verify.autodetect.signatures import PREDICT_METHODS, method_name, required_names
-
-COLUMNS = 3
-ROUNDS = 7
 
 _OPTIONAL_METHODS: dict[Part, tuple[str, ...]] = {
     "scores": ("decisionfunction", "(predict|decision)scores?", "score"),
@@ -32,13 +28,6 @@ _OPTIONAL_METHODS: dict[Part, tuple[str, ...]] = {
     "staged_scores": ("stageddecisionfunction",),
     "staged_predictions": ("stagedpredict",),
 }
-
-
-def sample_case(rate: float) -> Case:
-    """Three columns that cannot separate the classes, so rules repeat and no boundary is met."""
-    agreements = [[-1, 1, 1], [-1, 1, -1], [-1, -1, 1], [1, 1, 1], [1, -1, -1], [1, 1, -1]]
-    case = mirrored(np.repeat(agreements, [17, 14, 19, 9, 2, 6], axis=0), ROUNDS)
-    return replace(case, learning_rate=rate)
 
 
 def find_predict(model: Any, container: Container, case: Case) -> Layout:
@@ -87,30 +76,42 @@ def _offers(method: Any, part: Part, feed: Feed, case: Case, coding: Coding) -> 
     return part != "scores" or values.ndim == 1
 
 
-def find_series(layout: Layout, fits: list[tuple[Any, Case]], coding: Coding, rate: float) -> None:
-    """Fill in the layout's series, from a fit of the sample case and one with swapped classes."""
-    model, case = fits[0]
+def find_series(layout: Layout, fits: list[tuple[Any, Case]], coding: Coding) -> None:
+    """Fill in the layout's series, from a fit of each of the `series_cases`."""
+    (model, case), one_round, other = fits
     found = dict(series.all_series(model, longest=case.rows // 2))
     numbers = {place: values for place, values in found.items() if series.are_numbers(values)}
-    errors = [min(each, 1 - each) for each in (case.features != case.labels[:, None]).mean(axis=0)]
-    layout.coefficients = _coefficients(numbers, errors, rate)
-    coefficients = numbers[layout.coefficients] if layout.coefficients else []
+    first_errors = column_errors(case) + _first_error(layout, *one_round, coding)
+    layout.coding = coding
+    layout.coefficients = _coefficients(numbers, first_errors, *other)
     rules = {place: values for place, values in found.items() if series.are_rules(values)}
-    if _has_totals(coefficients, list(rules.values()), min(errors), rate):
+    votes = layout.coefficients
+    if votes and numbers[votes] and _are_totals(numbers[votes], votes.read(one_round[0])):
         layout.coefficients = None
         return
     for place, values in rules.items():
         containers = [layout.feed.container, Container()]
         feed = _feed_of(method_of(values[0]), containers, case.features) or layout.feed
+        guess = replace(layout, rules=place, rule_feed=feed)
         with suppress(Exception):
-            if all(_are_the_rules(place, layout, feed, *fit, coding) for fit in fits):
+            if all(_are_the_rules(guess, *fit, coding) for fit in (fits[0], other)):
                 layout.rules, layout.rule_feed = place, feed
                 break
     for place, values in numbers.items():
-        if _are_the_errors(place, values, errors, case.rows):
+        if _are_the_errors(place, values, first_errors, case.rows):
             layout.errors = place
         if place.is_named(series.NORMALISER_NAMES) and 0 < max(values, default=0) <= 1.1:
             layout.normalisers = place
+
+
+def _first_error(layout: Layout, model: Any, case: Case, coding: Coding) -> list[float]:
+    """A model of one round predicts as its rule does, whatever its learner."""
+    with suppress(Exception):
+        run = read_run(model, layout, case.features, coding, case.rounds)
+        outputs = run.scores if run.predictions is None else run.predictions
+        error = float(np.mean(np.asarray(outputs) * case.labels < 0))
+        return [error] if 0 < error < 1 else []
+    return []
 
 
 def _are_the_errors(place: Series, values: list[Any], errors: list[float], rows: int) -> bool:
@@ -124,44 +125,56 @@ def _are_the_errors(place: Series, values: list[Any], errors: list[float], rows:
 
 
 def _coefficients(
-    numbers: dict[Series, list[Any]], errors: list[float], rate: float
+    numbers: dict[Series, list[Any]], errors: list[float], other_model: Any, other_case: Case
 ) -> Series | None:
-    """A series that starts with α or 2α, or else one named for α that holds no odds or shares."""
+    """A series that starts with α or 2α, or else one named for α that holds no odds or shares.
+
+    Some other quantity may equal α by chance on one set of data, but not on two.
+    """
+    rate = other_case.learning_rate
+    matching = [
+        place
+        for place, values in numbers.items()
+        if series.starts_near(values, _steps(errors, rate))
+        and series.starts_near(place.read(other_model), _steps(column_errors(other_case), rate))
+    ]
     odds = [(1 - error) / error for error in errors]
-    steps = [rate * math.log(each) * half for each in odds for half in (0.5, 1)]
-    matching = [place for place, values in numbers.items() if series.starts_near(values, steps)]
+    powers = [each**power for each in odds for power in (1, -1, 0.5, -0.5, rate, -rate)]
     named = [
         place
         for place, values in numbers.items()
         if place.is_named(series.COEFFICIENT_NAMES)
-        and not series.starts_near(values, odds + [1 / each for each in odds])
+        # A setting of the weak learner, such as a tree's `ccp_alpha`, is the same in every round.
+        and (place.part is None or len({*values, *place.read(other_model)}) > 1)
+        and (place in matching or not series.starts_near(values, powers))
         and not (len(values) > 1 and math.isclose(sum(map(abs, values)), 1, rel_tol=1e-6))
     ]
     return next(iter([place for place in named if place in matching] + matching + named), None)
 
 
-def _has_totals(coefficients: list[Any], rules: list[list[Any]], least: float, rate: float) -> bool:
+def _steps(errors: list[float], rate: float) -> list[float]:
+    return [rate * math.log((1 - each) / each) * half for each in errors for half in (0.5, 1)]
+
+
+def _are_totals(values: list[Any], of_one_round: list[Any]) -> bool:
     """Whether it keeps one entry for each distinct rule, and not one for each round."""
-    lengths = [len(coefficients)] if coefficients else [len(each) for each in rules]
-    first_step = rate * math.log((1 - least) / least)
-    return COLUMNS in lengths and not series.starts_near(coefficients, [first_step, first_step / 2])
+    return len(values) < ROUNDS and not series.starts_near(values, list(map(abs, of_one_round)))
 
 
-def _are_the_rules(
-    place: Series, layout: Layout, feed: Feed, model: Any, case: Case, coding: Coding
-) -> bool:
-    """They are not if a sign, a threshold or a choice of columns is kept somewhere else."""
-    values = rule_outputs(place.read(model), case.features, feed, coding)
-    votes = layout.coefficients.read(model) if layout.coefficients else [1.0]
-    if not np.isin(values, (-1, 0, 1)).all():
+def _are_the_rules(guess: Layout, model: Any, case: Case, coding: Coding) -> bool:
+    """They are not if a sign, a threshold, a scaling or a choice of columns is kept elsewhere.
+
+    Either the model's vote or its coefficients must follow from them. A fault in one of the two
+    leaves the other to confirm them.
+    """
+    run = read_run(model, guess, case.points, coding, case.rounds)
+    rules, votes = run.rules, run.coefficients
+    assert rules is not None
+    if not np.isin(rules, (-1, 0, 1)).all():
         # Real values are the rules themselves only where no coefficient has a say.
-        return len(set(votes)) == 1 and layout.coefficients is not None
-    if votes[0] * (values[0] @ case.labels) > 0:
-        return True
-    # A first rule that is no good is still the rule, if the model's own labels follow from it.
-    labels = read_run(model, layout, case.features, coding, ROUNDS).predictions
-    return (
-        len(votes) == len(values)
-        and labels is not None
-        and np.array_equal(np.sign(votes @ values), labels)
-    )
+        return votes is not None and len(set(votes)) == 1
+    steps = terms.textbook(case, rules).steps
+    if votes is None:
+        # Fewer rules than rounds may be the distinct ones, with their totals kept elsewhere.
+        return len(rules) == case.rounds and terms.explains(run, steps, rules)
+    return terms.explains(run, votes, rules) or terms.gap_in_any_scale(votes, steps) < terms.NEAR

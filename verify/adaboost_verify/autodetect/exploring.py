@@ -10,7 +10,6 @@ from adaboost_spec.algorithms.discrete.cases.scripts import Plan, scripted
 from adaboost_spec.algorithms.discrete.cases.steering import sensitive
 from adaboost_spec.formats.cases import CLASSES, Coding
 from adaboost_spec.strategies.datasets import mirrored, on_values
-from adaboost_verify.adapter import unrecognised
 from adaboost_verify.autodetect import discovery
 from adaboost_verify.autodetect.arrangements import Arrangement
 from adaboost_verify.autodetect.attempts import Attempts
@@ -20,6 +19,7 @@ from adaboost_verify.autodetect.learners import is_our_doing
 from adaboost_verify.autodetect.predictors import Predictor
 from adaboost_verify.autodetect.rates import with_rate_confirmed
 from adaboost_verify.autodetect.reading import read_run
+from adaboost_verify.autodetect.samples import series_cases
 from adaboost_verify.autodetect.searching import Search
 from adaboost_verify.autodetect.stopping import with_stops_settled
 from adaboost_verify.autodetect.training import Fit
@@ -45,11 +45,7 @@ class Explorer:
         usage = with_rate_confirmed(self._bench, self._with_counter(usage))
         if usage.recipe.arrangement.slot_of("rate") is None:
             self._bench = replace(self._bench, rate=1.0)
-        usage = self._completed(usage)
-        if not usage.predicts and usage.layout.coefficients is None:
-            name = self._bench.trainer.subject.name
-            raise unrecognised(f"Cannot find a way to predict with {name}, or to read its rounds.")
-        return usage
+        return self._completed(usage)
 
     def _with_counter(self, usage: Usage) -> Usage:
         with suppress(*FAILURES):
@@ -65,12 +61,12 @@ class Explorer:
             return usage
         usage = with_stops_settled(self._bench, self._with_least_columns(usage))
         usage = replace(usage, recipe=with_continuation(self._bench, usage.recipe))
-        case, coding = discovery.sample_case(self._bench.rate), usage.recipe.coding
+        cases = map(usage.recipe.container.suited, series_cases(self._bench.rate))
+        coding = usage.recipe.coding
         with suppress(*FAILURES):
-            swapped = msgspec.structs.replace(case, labels=-case.labels)
-            fits = [(self._bench.model(usage, each), each) for each in (case, swapped)]
-            discovery.find_other_methods(usage.layout, *fits[1], coding)
-            discovery.find_series(usage.layout, fits, coding, self._bench.rate)
+            fits = [(self._bench.model(usage, each), each) for each in cases]
+            discovery.find_other_methods(usage.layout, *fits[-1], coding)
+            discovery.find_series(usage.layout, fits, coding)
         codings = tuple(each for each in CLASSES if each != coding and self._claims(usage, each))
         return replace(self._with_scripts(usage), other_codings=codings)
 

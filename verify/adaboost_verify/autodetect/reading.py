@@ -5,12 +5,15 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from adaboost_spec.formats.cases import CLASSES, Coding, signs
 from adaboost_spec.formats.runs import Run
 from adaboost_verify.autodetect.containers import Container
 from adaboost_verify.autodetect.series import RULE_METHODS, Series
 from adaboost_verify.autodetect.signatures import method_name
+from adaboost_verify.autodetect.terms import explains
+from adaboost_verify.autodetect.watching.tape import end_of_fit, voting
 
 Part = Literal["predictions", "scores", "probabilities", "staged_scores", "staged_predictions"]
 
@@ -43,14 +46,27 @@ class Layout:
     coefficients: Series | None = None
     errors: Series | None = None
     normalisers: Series | None = None
+    # The coding of the labels under which the series were confirmed.
+    coding: Coding | None = None
 
 
 def read_run(model: Any, layout: Layout, points: np.ndarray, coding: Coding, rounds: int) -> Run:
+    end_of_fit()
     parts: dict[str, Any] = _rounds(model, layout, points, coding)
     for part, name in layout.methods.items():
         if not part.startswith("staged") or rounds <= MOST_STAGES:
-            parts[part] = read_part(getattr(model, name), part, layout.feed, points, coding)
-    return Run(**parts)
+            with voting():
+                parts[part] = read_part(getattr(model, name), part, layout.feed, points, coding)
+    run = Run(**parts)
+    return replace(run, rules=None) if coding != layout.coding and _are_miscoded(run) else run
+
+
+def _are_miscoded(run: Run) -> bool:
+    """Under other labels the rules may name the classes otherwise: 1 can be either of them."""
+    if run.rules is None or run.rules.ndim != 2:
+        return False
+    votes = np.ones(len(run.rules)) if run.coefficients is None else run.coefficients
+    return explains(run, votes, -run.rules)
 
 
 def read_part(

@@ -48,7 +48,8 @@ def serve(target: str, try_out: str, fit_seconds: float) -> None:
         _send(replies, Refused(_encodable(str(error))))
         return
     name = adapter.name + loaded.which
-    _send(replies, Hello(PROTOCOL_VERSION, name, adapter.capabilities, adapter.conventions))
+    places = adapter.watch.places if isinstance(adapter, Automatic) else {}
+    _send(replies, Hello(PROTOCOL_VERSION, name, adapter.capabilities, adapter.conventions, places))
     for line in requests:
         _send(replies, _outcome(adapter, decode(line, Case)))
 

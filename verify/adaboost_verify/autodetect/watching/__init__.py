@@ -1,0 +1,1 @@
+"""Watching a Python program's own variables, to see the rounds that its methods hide."""

@@ -1,0 +1,160 @@
+"""Filling a run in with what was watched, as far as that can be trusted in this very run.
+
+The roles were learnt on an ordinary case. Here a branch may be taken that passes other sites.
+"""
+
+import numpy as np
+from msgspec.structs import replace
+
+from adaboost_spec.formats.cases import Case
+from adaboost_spec.formats.runs import Run
+from adaboost_verify.autodetect import terms
+from adaboost_verify.autodetect.terms import NEAR
+from adaboost_verify.autodetect.watching import relations
+from adaboost_verify.autodetect.watching.candidates import Candidate
+from adaboost_verify.autodetect.watching.channels import (
+    Recording,
+    RoundChannel,
+    VoteChannel,
+    from_terms,
+)
+from adaboost_verify.autodetect.watching.results import accounts_for
+from adaboost_verify.autodetect.watching.roles import Roles
+
+
+@np.errstate(all="ignore")
+def filled_run(recording: Recording, roles: Roles) -> Run:
+    run, case = recording.shown.run, recording.case
+    rules = _rules(recording, roles.rules)
+    if rules is None or not len(rules):
+        return run
+    coefficients = _coefficients(recording, roles.coefficients, len(rules))
+    if coefficients is None or len(coefficients) != len(rules):
+        return run
+    if (
+        roles.rules.channel
+        and roles.rules.channel.decoding is from_terms
+        and rules is not run.rules
+    ):
+        rules = np.where(coefficients[:, None] < 0, -rules, rules)
+    is_shown = run.rules is not None and run.coefficients is not None
+    if not (is_shown or _is_trusted(recording, coefficients, rules)):
+        return run
+    rounds = _Rounds(recording, roles, coefficients / roles.scale, rules[:, : case.rows])
+    # A scripted learner has its own account of the weights, which also counts its calls.
+    is_logged = run.weights is not None or case.script is not None
+    return replace(
+        run,
+        coefficients=coefficients,
+        rules=rules,
+        weights=run.weights if is_logged else rounds.weights(),
+        errors=rounds.errors() if run.errors is None else run.errors,
+    )
+
+
+def _rules(recording: Recording, role: Candidate) -> np.ndarray | None:
+    stored, channel, seen = recording.shown.run.rules, role.channel, None
+    if isinstance(channel, VoteChannel):
+        seen = channel.rules(recording)
+    elif isinstance(channel, RoundChannel) and recording.case.script is None:
+        seen = _of_every_round(recording, channel)
+    if seen is None or np.isnan(seen).any():
+        return stored
+    is_in_doubt = stored is not None and (seen.shape != stored.shape or recording.case.coding)
+    return stored if is_in_doubt else seen
+
+
+def _coefficients(recording: Recording, role: Candidate, count: int) -> np.ndarray | None:
+    if isinstance(role.channel, VoteChannel):
+        return role.channel.coefficients(recording, count)
+    if role.channel is None:
+        return recording.shown.run.coefficients
+    steps = _of_every_round(recording, role.channel)
+    # A step that goes the other way from the usual ones may have been worked out and not taken.
+    return steps if steps is not None and (steps * role.values[0] > -NEAR).all() else None
+
+
+def _of_every_round(recording: Recording, channel: RoundChannel) -> np.ndarray | None:
+    """There is no telling what was kept of a round that was cut short."""
+    values = _leading(channel.read(recording))
+    is_whole = all(each.is_finished for each in recording.rounds)
+    return values if is_whole and 0 < len(values) == len(recording.rounds) else None
+
+
+def _leading(values: list[np.ndarray | None]) -> np.ndarray:
+    count = next((index for index, each in enumerate(values) if each is None), len(values))
+    return np.array(values[:count])
+
+
+def _is_trusted(recording: Recording, coefficients: np.ndarray, rules: np.ndarray) -> bool:
+    rounds, case = recording.rounds, recording.case
+    if accounts_for(recording, coefficients, rules):
+        # With fewer terms than rounds, a term may be the total of a rule that was chosen again.
+        is_fewer = len(rules) < sum(each.is_finished for each in rounds)
+        return not is_fewer or _are_the_textbooks(case, coefficients, rules)
+    # Ordinary rounds that are all the textbook's cannot have been misread. If the predictions do
+    # not follow from them, the vote is wrong, and to say nothing would hide that.
+    is_ordinary = all(each.is_finished for each in rounds) and (coefficients > NEAR).all()
+    predicts = recording.shown.run.predictions is not None and case.coding is None
+    is_whole = predicts and is_ordinary and len(rounds) == len(rules)
+    return is_whole and _are_the_textbooks(case, coefficients, rules)
+
+
+def _are_the_textbooks(case: Case, coefficients: np.ndarray, rules: np.ndarray) -> bool:
+    return terms.gap_in_any_scale(coefficients, terms.textbook(case, rules).steps) < NEAR
+
+
+class _Rounds:
+    """The weights and errors beside a run's terms. They are there to locate a fault, so one that
+    departs from the terms is passed on only if the step that was taken follows from it."""
+
+    def __init__(
+        self, recording: Recording, roles: Roles, steps: np.ndarray, rules: np.ndarray
+    ) -> None:
+        self._recording, self._roles, self._case = recording, roles, recording.case
+        self._weights, self._errors = self._read(roles.weights), self._read(roles.errors)
+        count = max(len(self._weights), len(self._errors))
+        # The terms of another fit may have been kept.
+        count = count if len(steps) <= len(recording.rounds) else 0
+        self._steps, agreements = steps[:count], rules[:count] * self._case.labels
+        self._mistakes = agreements < 0
+        margins = np.cumsum(self._steps[:, None] * agreements, axis=0)
+        logs = np.log(self._case.initial_weights) - np.vstack([np.zeros(self._case.rows), margins])
+        # The weights that the terms lead to, and the errors under them.
+        self._due = np.exp(logs - logs.max(axis=1, keepdims=True))
+        self._due_errors = relations.shares_of(self._due[:-1], self._mistakes)
+
+    def weights(self) -> np.ndarray | None:
+        seen = self._weights[: len(self._due)]
+        if not len(seen) or not len(self._steps):
+            return None
+        scaled = seen / seen.max(axis=1, keepdims=True)
+        is_sound = np.abs(scaled - self._due[: len(seen)]).max(axis=1) < NEAR
+        count = min(len(seen), len(self._steps))
+        errors = relations.shares_of(seen[:count], self._mistakes[:count])
+        due_errors = self._due_errors[:count]
+        is_sound[:count] |= self._misfits(errors) + NEAR**2 < self._misfits(due_errors)
+        if len(self._steps) < len(self._recording.rounds):
+            # A round that left the weights as they were may have no term.
+            is_sound[1:] &= (seen[1:] != seen[:-1]).any(axis=1)
+        return _while(is_sound, seen)
+
+    def errors(self) -> np.ndarray | None:
+        seen = self._errors[: len(self._steps)]
+        due = self._due_errors[: len(seen)]
+        # Near a boundary it may have been clamped, or taken before the rule was negated.
+        is_ordinary = (np.minimum(seen, due) > NEAR) & (np.abs(0.5 - due) > NEAR)
+        return _while(is_ordinary & (self._misfits(seen) <= self._misfits(due) + NEAR**3), seen)
+
+    def _misfits(self, errors: np.ndarray) -> np.ndarray:
+        expected = relations.steps_for(errors, self._case.learning_rate)
+        return np.asarray(np.abs(self._steps[: len(errors)] - expected))
+
+    def _read(self, role: Candidate | None) -> np.ndarray:
+        channel = None if role is None else role.channel
+        return _leading(channel.read(self._recording) if isinstance(channel, RoundChannel) else [])
+
+
+def _while(holds: np.ndarray, values: np.ndarray) -> np.ndarray | None:
+    count = int(np.logical_and.accumulate(holds).sum())
+    return values[:count] if count else None
