@@ -78,7 +78,7 @@ def _offers(method: Any, part: Part, feed: Feed, case: Case, coding: Coding) -> 
 
 def find_series(layout: Layout, fits: list[tuple[Any, Case]], coding: Coding) -> None:
     """Fill in the layout's series, from a fit of each of the `series_cases`."""
-    (model, case), one_round, other = fits
+    (model, case), one_round, (shorter_model, _), other = fits
     found = dict(series.all_series(model, longest=case.rows // 2))
     numbers = {place: values for place, values in found.items() if series.are_numbers(values)}
     first_errors = column_errors(case) + _first_error(layout, *one_round, coding)
@@ -86,7 +86,7 @@ def find_series(layout: Layout, fits: list[tuple[Any, Case]], coding: Coding) ->
     layout.coefficients = _coefficients(numbers, first_errors, *other)
     rules = {place: values for place, values in found.items() if series.are_rules(values)}
     votes = layout.coefficients
-    if votes and numbers[votes] and _are_totals(numbers[votes], votes.read(one_round[0])):
+    if votes and _are_totals(numbers[votes], votes.read(shorter_model)):
         layout.coefficients = None
         return
     for place, values in rules.items():
@@ -156,9 +156,10 @@ def _steps(errors: list[float], rate: float) -> list[float]:
     return [rate * math.log((1 - each) / each) * half for each in errors for half in (0.5, 1)]
 
 
-def _are_totals(values: list[Any], of_one_round: list[Any]) -> bool:
+def _are_totals(values: list[Any], of_fewer_rounds: list[Any]) -> bool:
     """Whether it keeps one entry for each distinct rule, and not one for each round."""
-    return len(values) < ROUNDS and not series.starts_near(values, list(map(abs, of_one_round)))
+    pairs = zip(values, of_fewer_rounds, strict=False)
+    return len(values) < ROUNDS and any(abs(total - first) > terms.NEAR for total, first in pairs)
 
 
 def _are_the_rules(guess: Layout, model: Any, case: Case, coding: Coding) -> bool:

@@ -21,7 +21,6 @@ from adaboost_verify.autodetect.watching.tape import (
     Stream,
     Streams,
     marks_of,
-    passes_of,
     recording,
 )
 
@@ -98,15 +97,11 @@ class Watch:
 
 
 def _loop_over_rounds(streams: Streams, rounds: int) -> Site | None:
-    """Of the loops with about as many passes as rounds, or else fewer, the one that does most."""
-
-    def merit(head: Site) -> tuple[bool, float]:
-        passes = passes_of(head, streams)
-        return abs(len(passes) - rounds) <= 1, passes[-1].start - passes[0].start
-
-    heads = [
-        site
-        for site, stream in streams.items()
-        if site.kind == "head" and 2 <= len(stream.times) <= rounds + 1
-    ]
-    return max(heads, key=merit, default=None)
+    """Of the loops that do most of the work, one with about as many passes as rounds, or fewer."""
+    heads = {site: stream.times for site, stream in streams.items() if site.kind == "head"}
+    short = {site: times for site, times in heads.items() if 2 <= len(times) <= rounds + 1}
+    work = {site: times[-1] - times[0] for site, times in short.items()}
+    most = max(work.values(), default=0)
+    # A loop that takes its rounds from a generator does as much as the generator's, but later.
+    busy = [site for site in short if 2 * work[site] > most]
+    return min(busy, key=lambda site: (len(heads[site]) < rounds - 1, heads[site]), default=None)
