@@ -11,7 +11,7 @@ NOTATION = (
     "weight of its mistakes, and its edge is γ = ½ − ε. Its coefficient is α, the best one α*, and "
     "the learning rate ν. After M rounds on n rows the score is F = Σαh, A = Σ|α|, and the loss "
     "L(F) is the w₀-weighted mean of exp(−yF). Z is the factor by which a round multiplies it. "
-    "The least margin yF/A of a run is ρ, and the largest that any vote can have is ρ*."
+    "Unless a clause defines it, ρ is a run's least margin yF/A; ρ* is the largest for any vote."
 )
 
 

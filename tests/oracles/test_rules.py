@@ -27,7 +27,7 @@ def test_ragged_rows_are_refused():
 def test_a_rule_is_a_function_or_its_outputs():
     X = np.arange(300)[:, None]
     expected = (1,) * 100 + (-1,) * 200
-    assert outputs_of(Stump(0, 99.5, -1), X) == expected
+    assert outputs_of(Stump(0, 100, -1), X) == expected
     assert outputs_of(np.array(expected, dtype=float), X) == expected
 
 

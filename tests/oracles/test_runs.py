@@ -7,6 +7,7 @@ import pytest
 
 from adaboost_oracles import boost, exact
 from adaboost_oracles.precision import PRECISE, real, resolution
+from adaboost_oracles.runs import row_losses
 
 LINE, BAND = [[0], [1], [2]], [-1, 1, -1]
 # Three rules for three rows of the class +1, each wrong on its own row.
@@ -80,6 +81,18 @@ def test_at_an_error_of_0_or_1_the_step_is_infinite_and_the_run_ends(sign, error
     _, last = run.rounds
     assert (last.error, last.coefficient, last.normaliser) == (error, sign * PRECISE.inf, 0)
     assert run.scores == (PRECISE.inf, PRECISE.inf, -PRECISE.inf)
+
+
+def test_a_rule_that_is_always_wrong_has_an_error_of_exactly_1_however_its_weights_round():
+    for rows in range(3, 40):
+        rules = [[-1] + [1] * (rows - 1), [-1] * rows]
+        run = boost([[0]] * rows, [1] * rows, 2, sample_weight=range(1, rows + 1), rules=rules)
+        assert run.rounds[-1].error == 1
+
+
+def test_losses_need_a_score_for_each_row():
+    with pytest.raises(ValueError, match="shorter"):
+        row_losses((0.5, 0.5), (1, -1), [0])
 
 
 @pytest.mark.parametrize("weights", [[1, 1, 1], [2, 3, 8], [1, 5, 11], [3, 1, 7]], ids=str)

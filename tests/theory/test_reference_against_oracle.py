@@ -11,6 +11,7 @@ import sys
 
 import hypothesis
 import numpy as np
+import pytest
 from hypothesis import event, given
 
 import adaboost_reference as reference
@@ -34,10 +35,25 @@ def test_the_reference_agrees_with_the_oracle_and_every_theorem_holds(problem):
     run = boost(**problem | {"rules": rules})
 
     compare_every_number(model, run, chose_its_own_rules="rules" not in problem)
+    event(f"the reference stopped at: {model.stopped}")
 
     for theorem, comparisons in evaluate(run, reference).items():
         event(theorem)
         assert [each for each in comparisons if each.violated] == [], theorem
+
+
+@pytest.mark.parametrize("formula", ["best_step", "log_normaliser", "log_mass", "reweight"])
+def test_a_formula_that_is_off_by_a_part_in_a_trillion_does_not_agree(monkeypatch, formula):
+    right = getattr(reference.formulas, formula)
+
+    def wrong(*arguments, **options):
+        return right(*arguments, **options) * (1 + 1e-12)
+
+    monkeypatch.setattr(reference.formulas, formula, wrong)
+    problem = {"X": np.arange(3)[:, None], "y": [-1, 1, -1], "rounds": 3}
+    model, rules = fit_the_reference(**problem)
+    with pytest.raises(AssertionError):
+        compare_every_number(model, boost(**problem, rules=rules), chose_its_own_rules=True)
 
 
 def fit_the_reference(X, y, rounds, rules=None, **options):
@@ -83,7 +99,6 @@ def compare_every_number(model, run, chose_its_own_rules):
     if is_decided:
         assert model.rounds[-1].error == run.rounds[-1].error
         assert model.predict(run.features).tolist() == list(map(PRECISE.sign, run.scores))
-    event(f"the reference stopped at: {model.stopped}")
 
 
 def rounding_in(stage):

@@ -13,7 +13,10 @@ from hypothesis import strategies as st
 from adaboost_oracles import boost, games
 from adaboost_oracles.rules import stumps
 from adaboost_spec import strategies
+from adaboost_spec.algorithms.discrete.theorems.registry import ON_RUNS
 from adaboost_spec.strategies import mixed_sets, sample_weights, separable_sets, training_sets
+from adaboost_spec.theory import Trace
+from adaboost_verify.engine.drawing import draw
 
 REPEATABLE = hypothesis.settings(
     max_examples=30,
@@ -76,6 +79,12 @@ def test_each_point_of_a_mixed_set_has_both_classes(data):
 @given(sample_weights(2))
 def test_sample_weights_make_a_distribution(weights):
     assert weights.shape == (2,) and weights.min() >= 0 < weights.sum()
+
+
+def test_problems_often_run_long_enough_to_leave_no_training_error():
+    traces = [Trace(boost(**problem)) for problem in draw(strategies.problems(), 200, seed=0)]
+    reached = [trace for trace in traces if list(ON_RUNS["training.zero-error"](trace))]
+    assert len(reached) >= 10
 
 
 def test_hypothesis_is_loaded_only_with_a_strategy():

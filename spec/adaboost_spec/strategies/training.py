@@ -90,7 +90,7 @@ def problems(*, max_rounds: int = 10) -> st.SearchStrategy[Problem]:
         _varied(separable_sets(), max_rounds),
         _varied(mixed_sets(), max_rounds),
         _scripted(max_rounds),
-        separable_sets(max_rows=5).map(_to_zero_error),
+        separable_sets(max_rows=5, max_columns=1).map(_to_zero_error),
     )
 
 

@@ -26,7 +26,7 @@ class Effort(NamedTuple):
 
 EFFORTS: dict[str, Effort] = {
     "quick": Effort(settings=0, trials=12, shrinking=40),
-    "standard": Effort(settings=12, trials=200, shrinking=150),
+    "standard": Effort(settings=18, trials=200, shrinking=150),
     "deep": Effort(settings=120, trials=200, shrinking=400, shards=16, shard_trials=400),
 }
 

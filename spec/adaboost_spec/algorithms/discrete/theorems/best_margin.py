@@ -19,7 +19,7 @@ from adaboost_spec.core.comparisons import Comparison, at_least, at_most, equal,
 @clause(
     "margin.duality",
     statement="""The largest least margin ρ* of any vote is the least, over all weights, of the best
-        rule's r = 1 − 2ε. So some rule beats ½ under every weighting exactly when some vote gets
+        rule's r = 1 − 2ε. So every weighting has a rule with ε < ½ exactly when some vote gets
         every row right.""",
     formula=r"""\rho^* = \max_{\lambda} \min_i \sum_h \lambda_h\, y_i h(x_i)
         = \min_w \max_h \sum_i w_i\, y_i h(x_i)""",
@@ -66,7 +66,7 @@ def sandwich(trace: Trace) -> Iterator[Comparison]:
 @fact_of_runs(
     "margin.floor",
     statement="""AdaBoost's least margin ρ is at least Υ − ln(1/min w₀)/A, where Υ ≥ ρ*/2 depends
-        on ρ* alone. It need not come near ρ* itself.""",
+        on ρ* alone.""",
     formula=r"""\rho \ge \Upsilon - \frac{\ln(1/\min w_0)}{A}, \qquad \Upsilon =
         \frac{-\ln(1-\rho^{*2})}{\ln\frac{1+\rho^*}{1-\rho^*}} \ge \frac{\rho^*}{2}""",
     hypotheses="""ν = 1, 0 < ρ* < 1, and the learner returns a least-error rule of a finite class.

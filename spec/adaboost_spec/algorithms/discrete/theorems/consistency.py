@@ -18,7 +18,7 @@ SAMPLES = 12
 @trend(
     "consistency.early-stop",
     statement="""Stopped after n^a rounds on n rows, AdaBoost has a true error that tends to the
-        Bayes error, in probability. Run until no training error is left, it need not.""",
+        Bayes error, in probability.""",
     formula=r"""M = \lceil n^a \rceil,\ 0 < a < 1 \implies
         \Pr[\operatorname{sign} F_M \ne y] \to \mathbb{E} \min(\eta, 1-\eta)""",
     hypotheses="""ν = 1. The rows are drawn independently from a distribution whose Bayes error is
@@ -36,7 +36,8 @@ SAMPLES = 12
         that in a number of rounds that does not grow with n. So the clipped risk of F tends to R*
         as n and then ξ grow, and population.calibration turns that into the error.""",
     experiment="""On a line with a fifth of the labels flipped, stumps and √n rounds, the mean true
-        error falls from 25 to 100 to 400 rows, and ends within 0.02 of the Bayes error.""",
+        error falls from 25 to 100 to 400 rows, and ends within 0.02 of the Bayes error. With 5n
+        rounds it does neither.""",
 )
 def early_stop(fit: Callable[[np.ndarray, np.ndarray, int], Any]) -> Iterator[Comparison]:
     """`fit(X, y, rounds)` returns a model that can `predict`."""

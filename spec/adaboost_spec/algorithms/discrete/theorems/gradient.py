@@ -59,7 +59,8 @@ def newton(setting: Setting, formulas: Formulas) -> Iterator[Comparison]:
     proof="""Adding f to a leaf makes its loss W₊·exp(−f) + W₋·exp(f), which at 0 has the slope
         W₋ − W₊ and the curvature W₊ + W₋. At F = 0, with all rows in one leaf, it is least at half
         the log-odds by population.minimiser. The least-squares constant is the w₀-mean of z, which
-        is (W₊ − W₋)/W₀, and fitting it lowers the sum of squares by W₀ times its square.""",
+        is (W₊ − W₋)/W₀, and fitting it lowers the sum of squares by W₀ times its square. Gentle
+        AdaBoost fits y itself with the weights w₀·exp(−yF), which puts W₊ + W₋ for W₀.""",
 )
 def leaf(trace: Trace) -> Iterator[Comparison]:
     negative, positive = masses(trace.labels, trace.initial_weights)
