@@ -127,6 +127,12 @@ def test_the_one_booster_is_told_from_its_helpers(loaded, source, name):
     assert loaded("a.py", {"a.py": source}).target.__name__ == name
 
 
+@pytest.mark.parametrize("name", ["AdaBoost", "Committee"])
+def test_a_booster_is_not_lost_to_a_later_use_of_its_name(loaded, name):
+    source = model(name) + f"from fractions import Fraction as {name}"
+    assert loaded("a.py", {"a.py": source}).target.__name__ == name
+
+
 def test_two_boosters_need_a_name(loaded):
     with pytest.raises(CannotRun, match="It defines: AdaBoost, LogitBoost"):
         loaded("a.py", {"a.py": model("AdaBoost") + model("LogitBoost")})

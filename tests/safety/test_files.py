@@ -1,7 +1,9 @@
 """No file of the user's is changed, by the target or by a report."""
 
 import json
+import os
 import subprocess
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -44,6 +46,13 @@ class Careless(Adapter):
         Path("old.txt").touch(exist_ok=False)
         shutil.copy("data/rows.csv", "copy.csv")
         os.rename("moved.txt", "replaced.txt")
+        Path("draft").write_text("new")
+        os.replace("draft", "saved.txt")
+        assert Path("saved.txt").read_text() == "new"
+        os.utime("data")
+        os.remove("nearly/empty/a.txt")
+        os.removedirs(os.path.abspath("nearly/empty"))
+        assert os.path.exists("data/rows.csv") and not os.path.exists("nearly")
         shutil.move("results", tempfile.mkdtemp())
         shutil.rmtree("plots")
         os.makedirs("plots/deep")
@@ -57,7 +66,8 @@ class Careless(Adapter):
 """
 MINE = (
     "log.txt data/rows.csv table.csv weights.npy model.pkl model.gz run.log history.txt linked.txt "
-    "low.bin long.txt old.txt copy.csv moved.txt replaced.txt results/a/b.txt plots/deep/a.png"
+    "low.bin long.txt old.txt copy.csv moved.txt replaced.txt results/a/b.txt plots/deep/a.png "
+    "saved.txt nearly/empty/a.txt"
 )
 
 
@@ -71,7 +81,9 @@ def snapshot():
     return {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
 
 
-def test_a_careless_target_works_and_changes_nothing():
+@pytest.mark.parametrize("temporary", [None, *filter(os.path.isdir, ["/dev/shm"])])
+def test_a_careless_target_works_and_changes_nothing(monkeypatch, temporary):
+    monkeypatch.setattr(tempfile, "tempdir", temporary)
     write(dict.fromkeys(MINE.split(), "mine"))
     write({"careless.py": CARELESS, "sibling.py": "log = open('log.txt', 'w')"})
     Path("link").symlink_to("linked.txt")
@@ -179,3 +191,30 @@ def test_a_misnamed_table_is_an_error(run, table):
     result = run("check reference --json r.json")
     assert result.exit_code == 2 and f"rename [{table}] to [tool.adaboost-verify]" in result.stderr
     assert not Path("r.json").exists()
+
+
+POOLED = """
+import multiprocessing, joblib
+import numpy as np
+from adaboost_verify import Adapter, Run
+open("ran", "w")
+
+def one(_):
+    open("log.txt", "w")
+    return 1
+
+class Pooled(Adapter):
+    def fit(self, case):
+        with multiprocessing.get_context("spawn").Pool(1) as pool:
+            assert pool.map(one, [0]) == joblib.Parallel(2)([joblib.delayed(one)(0)])
+        return Run(predictions=np.ones(len(case.points)))
+"""
+
+
+def test_the_processes_of_its_pools_change_nothing_either():
+    write({"pooled.py": POOLED, "log.txt": "mine"})
+    before = snapshot()
+    with Session(named("pooled.py", False, {}), Limits(fit_seconds=120)) as session:
+        outcome = session.fit(line("-+", 1))
+    assert isinstance(outcome, Run), outcome
+    assert snapshot() == before

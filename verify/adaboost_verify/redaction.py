@@ -59,9 +59,9 @@ class Redaction:
     def of(self, value: Value) -> Value:
         """A report, or any part of one, with each text in it redacted."""
         redacted: Any = value
-        if isinstance(value, str):
+        if type(value) is str:
             redacted = self.text(value)
-        elif isinstance(value, list | tuple):
+        elif type(value) is list or type(value) is tuple:
             redacted = type(value)(map(self.of, value))
         elif isinstance(value, dict):
             redacted = {key: self.of(each) for key, each in value.items()}

@@ -4,6 +4,7 @@ Python's file functions are wrapped, so that the target goes on as if it had mad
 """
 
 import builtins
+import errno
 import gc
 import os
 import re
@@ -32,20 +33,9 @@ def protect_files() -> None:
     tempfile.tempdir = os.environ["TMPDIR"] = str(scratch)
     overlay = Overlay(scratch)
 
-    def read(path: Path, *_: Any, **__: Any) -> Path:
-        return overlay.to_read(path)
-
-    def change(path: Path, *_: Any, **__: Any) -> Path:
-        return overlay.to_change(path)
-
-    def remove(path: Path, *_: Any, **__: Any) -> Path:
-        return overlay.to_change(path, keeps_content=False)
-
-    def move(path: Path, *_: Any, **__: Any) -> Path:
-        return overlay.to_move(path)
-
-    def create(path: Path, *_: Any, **__: Any) -> Path:
-        return read(path) if overlay.is_users(path) else change(path)
+    read, change, move = map(_by_path, (overlay.to_read, overlay.to_change, overlay.to_move))
+    remove = _by_path(partial(overlay.to_change, keeps_content=False))
+    create = _by_path(lambda path: path if overlay.is_users(path) else overlay.to_change(path))
 
     def open_file(path: Path, mode: str = "r", *_: Any, **__: Any) -> Path:
         route = remove if "w" in mode else change if "a" in mode or "+" in mode else read
@@ -59,17 +49,22 @@ def protect_files() -> None:
     for name in ("stat", "lstat", "access", "listdir", "scandir"):
         _route(os, name, {"path": read}, when=overlay.diverted)
     for name in ("truncate", "chmod", "utime"):
-        _route(os, name, {"path": change})
+        _route(os, name, {"path": _by_path(overlay.to_stamp)})
     for owner, name in ((os, "remove"), (os, "unlink"), (shutil, "rmtree")):
         _route(owner, name, {"path": remove}, follows_links=False)
     for name in ("rename", "replace"):
+        setattr(os, name, _across_devices(getattr(os, name)))
         _route(os, name, {"src": move, "dst": remove}, follows_links=False)
-    _route(os, "rmdir", {"path": move}, follows_links=False)
+    _route(os, "rmdir", {"path": _by_path(overlay.to_remove_if_empty)}, follows_links=False)
     _route(os, "mkdir", {"path": create})
     _route(os, "open", {"path": open_descriptor})
     os.system = _refusing_stale_files(os.system, overlay)
     start = _refusing_stale_files(subprocess.Popen.__init__, overlay)
     subprocess.Popen.__init__ = start  # type: ignore[method-assign]
+
+
+def _by_path(route: Callable[[Path], Path]) -> Route:
+    return lambda path, *_, **__: route(path)
 
 
 def _route(owner: object, name: str, routes: dict[str, Route], **options: Any) -> None:
@@ -122,6 +117,23 @@ def _replace_everywhere(original: object, wrapper: object) -> None:
     for holder in gc.get_referrers(original):
         if isinstance(holder, dict) and "__wrapped__" not in holder:
             holder.update({key: wrapper for key, value in holder.items() if value is original})
+
+
+def _across_devices(rename: Callable[..., None]) -> Callable[..., None]:
+    """The scratch folder may be on another file system than the user's."""
+
+    @wraps(rename)
+    def move(source: str, destination: str, **keywords: Any) -> None:
+        try:
+            rename(source, destination, **keywords)
+        except OSError as error:
+            if error.errno != errno.EXDEV:
+                raise
+            is_folder = Path(source).is_dir()
+            (shutil.copytree if is_folder else shutil.copy2)(source, destination)
+            (shutil.rmtree if is_folder else os.remove)(source)
+
+    return move
 
 
 def _refusing_stale_files(start: Callable[..., Any], overlay: Overlay) -> Callable[..., Any]:

@@ -1,10 +1,12 @@
 """Importing the user's other modules as the target's own file is loaded: only what is needed."""
 
+import json
 import os
 import sys
 import sysconfig
 from collections.abc import Sequence
-from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from functools import cache
+from importlib.machinery import EXTENSION_SUFFIXES, ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import find_spec
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -14,7 +16,7 @@ from adaboost_verify.autodetect.parsing import is_edited, statements_of, text_of
 from adaboost_verify.autodetect.partial_module import PartialModule
 from adaboost_verify.autodetect.selection import Selection
 from adaboost_verify.autodetect.sources import Source
-from adaboost_verify.transport.targets import Edit
+from adaboost_verify.transport.targets import EDIT, Edit
 
 _THIS_TOOL = ("adaboost_verify", "adaboost_spec", "adaboost_reference", "adaboost_oracles")
 
@@ -22,12 +24,13 @@ _THIS_TOOL = ("adaboost_verify", "adaboost_spec", "adaboost_reference", "adaboos
 class Importer:
     """A finder for `sys.meta_path`."""
 
-    def __init__(self, edit: Edit | None) -> None:
-        self.edit = edit
+    def __init__(self, home: Path | None) -> None:
+        edit = json.loads(os.environ.get(EDIT, "null"))
+        self.edit = Edit(*edit) if edit else None
         self.modules: dict[str, PartialModule] = {}
         self.mentioned: set[str] = set()
         # What is beside the target is the user's, even if it is on the path of libraries too.
-        self.home: Path | None = None
+        self.home = home
         self._standard = Path(sysconfig.get_path("stdlib")).resolve()
         self._libraries = [Path(each).resolve() for each in sys.path if each not in ("", os.curdir)]
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
@@ -39,10 +42,12 @@ class Importer:
         if spec is not None and spec.origin and type(spec.loader) is SourceFileLoader:
             file = Path(spec.origin).resolve()
             is_installed = self._is_installed(file) or name.startswith(_THIS_TOOL)
-            if not is_installed and self._is_own(file):
+            if not is_installed and self._is_own(file) and not _is_built(name, file):
                 spec.loader = _PartialLoader(name, file, self)
-            elif not is_installed or is_edited(Source(file), self.edit):
-                spec.loader = _WholeLoader(name, file, self)
+            elif is_edited(Source(file), self.edit):
+                spec.loader = _TextLoader(name, file, self)
+            elif not is_installed:
+                spec.loader = _TidyLoader(name, spec.origin)
         return spec
 
     def read(self, path: Path) -> Selection:
@@ -86,9 +91,23 @@ class Importer:
         return any(self._is_own(each) and not self._is_installed(each) for each in files)
 
 
-class _WholeLoader(SourceFileLoader):
-    """It leaves no `__pycache__` behind."""
+def _is_built(name: str, file: Path) -> bool:
+    """Whether it is in a package with compiled parts: a library, though not an installed one."""
+    depth = name.count(".") + (file.stem == "__init__")
+    return 0 < depth <= len(file.parents) and _has_extensions(file.parents[depth - 1])
 
+
+@cache
+def _has_extensions(package: Path) -> bool:
+    return any(next(package.rglob(f"*{suffix}"), None) for suffix in EXTENSION_SUFFIXES)
+
+
+class _TidyLoader(SourceFileLoader):
+    def set_data(self, *_: Any, **__: Any) -> None:
+        """It leaves no `__pycache__` behind."""
+
+
+class _TextLoader(SourceFileLoader):
     def __init__(self, name: str, file: Path, importer: Importer) -> None:
         super().__init__(name, str(file))
         self._file, self._importer = file, importer
@@ -98,7 +117,7 @@ class _WholeLoader(SourceFileLoader):
         return compile(text, self.path, "exec", dont_inherit=True)
 
 
-class _PartialLoader(_WholeLoader):
+class _PartialLoader(_TextLoader):
     def exec_module(self, module: ModuleType) -> None:
         selection = self._importer.read(self._file)
         partial = self._importer.adopt(module, selection)

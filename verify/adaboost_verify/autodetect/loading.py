@@ -2,8 +2,6 @@
 
 import ast
 import importlib
-import json
-import os
 import pickle
 import sys
 from contextlib import suppress
@@ -17,12 +15,13 @@ from adaboost_verify.autodetect.choosing import boosters_of
 from adaboost_verify.autodetect.importing import Importer
 from adaboost_verify.autodetect.parsing import described
 from adaboost_verify.autodetect.partial_module import PartialModule
+from adaboost_verify.autodetect.pools import ScriptName
 from adaboost_verify.autodetect.selection import is_named_booster
 from adaboost_verify.autodetect.signatures import COMPANION_NAMES, is_named
 from adaboost_verify.autodetect.statements import FUNCTIONS, Statement
 from adaboost_verify.autodetect.tracebacks import missing_dependency, summary
 from adaboost_verify.errors import CannotRun
-from adaboost_verify.transport.targets import EDIT, PICKLED, SOURCE_SUFFIXES, Edit, split_target
+from adaboost_verify.transport.targets import PICKLED, SOURCE_SUFFIXES, split_target
 
 
 class Loaded(NamedTuple):
@@ -32,9 +31,10 @@ class Loaded(NamedTuple):
 
 
 def load(target: str) -> Loaded:
-    edit = json.loads(os.environ.get(EDIT, "null"))
-    importer = Importer(edit and Edit(*edit))
     place, name = split_target(target)
+    home = Path(place).resolve().parent if place.endswith(SOURCE_SUFFIXES) else None
+    importer, script = Importer(home), ScriptName(place)
+    script.home, sys.argv = home, [script]
     try:
         if target.startswith(PICKLED):
             return Loaded(_unpickled(Path(target.removeprefix(PICKLED))))
@@ -68,9 +68,7 @@ def _from_library(module: ModuleType, place: str, name: str) -> Any:
 def _opened(place: str, importer: Importer) -> PartialModule:
     """The file's module, with nothing run yet."""
     path = Path(place).resolve()
-    importer.home = path.parent
     sys.path.insert(0, str(path.parent))
-    sys.argv = [place]
     selection = importer.read(path)
     package = "" if path.suffix == ".ipynb" else _package(path, selection.statements)
     if package:
@@ -117,10 +115,13 @@ def _from_source(partial: PartialModule, place: str, name: str) -> Loaded:
 
 
 def _the_one_booster(partial: PartialModule, place: str) -> str:
+    for name in filter(is_named_booster, partial.selection.defined):
+        partial.selection.keep_definition(name)
     partial.define_all()
     names = boosters_of(partial)
     if len(names) != 1:
         raise CannotRun(f"Say what to check, as {place}:Name. {_offered(partial)}")
+    partial.selection.keep_definition(names[0])
     return names[0]
 
 

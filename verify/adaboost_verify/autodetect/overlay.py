@@ -2,9 +2,10 @@
 
 import os
 import shutil
+import tempfile
 from pathlib import Path
 
-_SYSTEM = (Path("/dev"), Path("/proc"), Path("/sys"))
+_SYSTEM = (Path("/proc"), Path("/sys"))
 
 
 class Overlay:
@@ -43,6 +44,18 @@ class Overlay:
         if self.is_users(path) and path.is_dir() and not path.is_symlink():
             for inside in path.iterdir():
                 self.to_move(inside)
+        return self.to_change(path)
+
+    def to_remove_if_empty(self, folder: Path) -> Path:
+        holds_files = self.is_users(folder) and folder.is_dir() and any(
+            os.path.lexists(self.to_read(inside)) for inside in folder.iterdir()
+        )
+        return folder if holds_files else self.to_change(folder)
+
+    def to_stamp(self, path: Path) -> Path:
+        """For a new mode or time, which is not worth the copy of a whole folder."""
+        if self.is_users(path) and path.is_dir():
+            return Path(tempfile.mkdtemp(dir=self._copies.parent))
         return self.to_change(path)
 
     def is_users(self, path: Path) -> bool:

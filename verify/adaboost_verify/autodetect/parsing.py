@@ -49,7 +49,7 @@ def is_edited(source: Source, edit: Edit | None) -> bool:
 
 def described(error: SyntaxError) -> str:
     place = source_of(error.filename or "").place(error.lineno)
-    trouble = f"{type(error).__name__} at {place}: {error.msg.rstrip('.')}."
+    trouble = f"{type(error).__name__} at {place}: {error.msg.rstrip('.?')}."
     if isinstance(error, TabError) or _PYTHON_2.search(error.text or ""):
         return f"{trouble} This is Python 2. Convert it to Python 3, as `2to3` does."
     return trouble

@@ -12,7 +12,7 @@ from adaboost_verify.autodetect.effects import EVERYTHING
 from adaboost_verify.autodetect.parsing import described
 from adaboost_verify.autodetect.selection import Selection
 from adaboost_verify.autodetect.sources import source_of
-from adaboost_verify.autodetect.statements import Statement
+from adaboost_verify.autodetect.statements import Statement, root_of
 from adaboost_verify.autodetect.tracebacks import missing_dependency, summary
 from adaboost_verify.errors import Unavailable
 
@@ -58,7 +58,7 @@ class PartialModule:
         last = max(map(order.__getitem__, due), default=0)
         due |= {each for each in order if order[each] < last and _ends_the_file(each)}
         self._done |= due
-        self._mentioned.update(name for each in due for name in _mentioned_by(each))
+        self._mentioned.update(name for each in due for name in self._mentioned_by(each))
         for statement in sorted(due, key=order.__getitem__):
             self._run(statement)
         self._stand_in_for_stars()
@@ -92,6 +92,13 @@ class PartialModule:
         tree = ast.Module([statement.node], [])
         exec(compile(tree, statement.source.filename, "exec", flags, True), self._names)
 
+    def _mentioned_by(self, statement: Statement) -> set[str]:
+        nodes = list(ast.walk(statement.node))
+        imported = {node.name for node in nodes if isinstance(node, ast.alias)}
+        parts = [node for node in nodes if isinstance(node, ast.Attribute)]
+        is_imported = self.selection.effects.is_imported
+        return statement.reads | imported | {each.attr for each in parts if is_imported(root_of(each))}
+
     def _stand_in_for_stars(self) -> None:
         for failure in self._star_failures[:1]:
             read = {name for each in self._done for name in each.reads}
@@ -106,11 +113,6 @@ def _is_future(node: ast.stmt) -> bool:
 def _ends_the_file(statement: Statement) -> bool:
     """A notebook goes on with its next cell."""
     return isinstance(statement.node, ast.Raise) and statement.source.cell is None
-
-
-def _mentioned_by(statement: Statement) -> set[str]:
-    nodes = list(ast.walk(statement.node))
-    return statement.reads | {node.name for node in nodes if isinstance(node, ast.alias)}
 
 
 def _failure(statement: Statement, error: BaseException) -> Exception:

@@ -48,6 +48,12 @@ class Selection:
         parts = definitions | (additions - self._demonstration(classes))
         return parts | self.needed_by(name for each in parts for name in each.reads_at_once)
 
+    def keep_definition(self, name: str) -> None:
+        """Disregard what later takes the name, such as a library's class imported to compare."""
+        binders = self.binders[name]
+        while any(map(_defines, binders)) and not (_defines(binders[-1]) or name in binders[-1].reads):
+            binders.pop()
+
     def _making(self, name: str, demonstration: set[Statement]) -> set[Statement]:
         binders = set(self.binders.get(name, ()))
         changers = set(self._changers.get(name, ()))
