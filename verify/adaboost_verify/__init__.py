@@ -1,9 +1,12 @@
 """Check any AdaBoost implementation, and audit any trained model."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
 
+# Not from `typing`, whose import would lengthen the moment in which Ctrl-C gives a traceback.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from adaboost_spec.formats.cases import Case
     from adaboost_spec.formats.conventions import Conventions
     from adaboost_spec.formats.protocol import Capabilities
@@ -44,7 +47,7 @@ _HOMES = {
 }
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> "Any":
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(_HOMES[name]), name)

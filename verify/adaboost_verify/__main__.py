@@ -1,10 +1,16 @@
 """The start of the program, which heeds Ctrl-C before it imports anything slow."""
 
-from adaboost_verify.interrupts import leave_on_signals
+import sys
 
 
 def main() -> None:
-    leave_on_signals()
+    try:
+        from adaboost_verify.interrupts import leave_on_signals
+
+        leave_on_signals()
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        sys.exit(130)
     from adaboost_verify import cli
 
     cli.main(prog_name="adaboost-verify")

@@ -5,7 +5,7 @@ import re
 import shlex
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import msgspec
 
@@ -58,18 +58,21 @@ class Redaction:
 
     def of(self, value: Value) -> Value:
         """A report, or any part of one, with each text in it redacted."""
-        redacted: Any = value
+        return cast(Value, self._redacted(value))
+
+    def _redacted(self, value: Any) -> Any:
+        # A subclass, such as an enumeration, is one of this tool's own words.
         if type(value) is str:
-            redacted = self.text(value)
-        elif type(value) is list or type(value) is tuple:
-            redacted = type(value)(map(self.of, value))
-        elif isinstance(value, dict):
-            redacted = {key: self.of(each) for key, each in value.items()}
-        elif isinstance(value, msgspec.Struct):
+            return self.text(value)
+        if type(value) in (list, tuple):
+            return type(value)(map(self.of, value))
+        if isinstance(value, dict):
+            return {key: self.of(each) for key, each in value.items()}
+        if isinstance(value, msgspec.Struct):
             names = set(value.__struct_fields__) - _FIXED_FIELDS
             parts = {name: self.of(getattr(value, name)) for name in names}
-            redacted = msgspec.structs.replace(value, **parts)
-        return redacted  # type: ignore[no-any-return]
+            return msgspec.structs.replace(value, **parts)
+        return value
 
     def parameters(self, parameters: Mapping[str, Any]) -> dict[str, Any]:
         return {

@@ -47,8 +47,10 @@ class Overlay:
         return self.to_change(path)
 
     def to_remove_if_empty(self, folder: Path) -> Path:
-        holds_files = self.is_users(folder) and folder.is_dir() and any(
-            os.path.lexists(self.to_read(inside)) for inside in folder.iterdir()
+        holds_files = (
+            self.is_users(folder)
+            and folder.is_dir()
+            and any(os.path.lexists(self.to_read(inside)) for inside in folder.iterdir())
         )
         return folder if holds_files else self.to_change(folder)
 

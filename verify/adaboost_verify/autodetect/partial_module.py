@@ -97,7 +97,9 @@ class PartialModule:
         imported = {node.name for node in nodes if isinstance(node, ast.alias)}
         parts = [node for node in nodes if isinstance(node, ast.Attribute)]
         is_imported = self.selection.effects.is_imported
-        return statement.reads | imported | {each.attr for each in parts if is_imported(root_of(each))}
+        return (
+            statement.reads | imported | {each.attr for each in parts if is_imported(root_of(each))}
+        )
 
     def _stand_in_for_stars(self) -> None:
         for failure in self._star_failures[:1]:

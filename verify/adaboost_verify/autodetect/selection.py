@@ -51,7 +51,9 @@ class Selection:
     def keep_definition(self, name: str) -> None:
         """Disregard what later takes the name, such as a library's class imported to compare."""
         binders = self.binders[name]
-        while any(map(_defines, binders)) and not (_defines(binders[-1]) or name in binders[-1].reads):
+        while any(map(_defines, binders)) and not (
+            _defines(binders[-1]) or name in binders[-1].reads
+        ):
             binders.pop()
 
     def _making(self, name: str, demonstration: set[Statement]) -> set[Statement]:

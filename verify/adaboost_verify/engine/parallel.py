@@ -1,5 +1,6 @@
 """Doing independent jobs on several cores."""
 
+import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -27,7 +28,9 @@ def in_parallel(
         yield from map(work, jobs)
         return
     family = Family()
-    pool = loky.ProcessPoolExecutor(count, initializer=_leave_interrupts_to_parent, env=family.mark)
+    # The workers may be killed before they tidy up, so their temporary files go with the pool's.
+    environment = family.mark | {"TMPDIR": family.scratch}
+    pool = loky.ProcessPoolExecutor(count, initializer=_leave_interrupts_to_parent, env=environment)
     try:
         with _interrupts_held():
             results = [pool.submit(work, job) for job in jobs]
@@ -44,6 +47,11 @@ def in_parallel(
 @contextmanager
 def _interrupts_held() -> Iterator[None]:
     """Workers inherit this, so that Ctrl-C does not reach them while they are still starting."""
+    if os.name == "posix":
+        from multiprocessing import resource_tracker
+
+        # Left to start with the first worker, it would clear the mask.
+        resource_tracker.ensure_running()
     _mask_interrupts("SIG_BLOCK")
     try:
         yield
