@@ -174,6 +174,26 @@ def test_records_alone_are_read(tried_out):
     assert run.coefficients == pytest.approx([each.coefficient for each in RIGHT.rounds])
 
 
+@pytest.mark.parametrize("columns", [1, 2])
+def test_code_for_one_picture_gets_the_first_columns(tried_out, columns):
+    def table_of(X):
+        return [[across, up] for across, up in X] if columns == 2 else [[float(x)] for x in X]
+
+    class Narrow(shapes.RoundsInFit):
+        def fit(self, X, y, M):
+            super().fit(table_of(X), y, M)
+
+        def predict(self, X):
+            return super().predict(table_of(X))
+
+    adapter = tried_out(Narrow)
+    right = shapes.boost(CASE.features[:, :columns], CASE.labels, CASE.rounds)
+    assert adapter.conventions.learner == "other"
+    assert adapter.fit(CASE).coefficients == pytest.approx(
+        [2 * alpha for alpha, *_ in right]
+    )
+
+
 def test_a_value_that_we_assume_is_shown(tried_out):
     assert "given tiny=" in tried_out(program(KINDS["a required guard"])).name
 

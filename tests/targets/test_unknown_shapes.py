@@ -52,11 +52,6 @@ class ForOneDataSet(shapes.RoundsInFit):
         super().fit(X[["age", "height"]], y, M)
 
 
-class ForAPlane(shapes.RoundsInFit):
-    def fit(self, X, y, M):
-        super().fit([[across, up] for across, up in X], y, M)
-
-
 class NoPredict:
     def fit(self, X, y, T): ...
 
@@ -79,7 +74,6 @@ def returns_accuracy(X, y, T):
         (counts_second, "expects as mode"),
         (PredictsByMode, "expects as mode"),
         (ForOneDataSet, "columns of one data set by name"),
-        (ForAPlane, "a fixed number of features"),
         (NoPredict, "a way to predict"),
         (wants_pairs, "expects as weak_learner"),
         (returns_accuracy, "a way to predict"),

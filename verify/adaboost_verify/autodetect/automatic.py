@@ -60,8 +60,11 @@ class Automatic(Adapter):
     def _adopt(self, usage: Usage) -> None:
         self._usage, arrangement = usage, usage.recipe.arrangement
         has_rate = arrangement.slot_of("rate") is not None
+        is_narrow = usage.recipe.container.most_columns is not None
         self.conventions = replace(
-            usage.conventions, learning_rate=self._rate if has_rate else None
+            usage.conventions,
+            learning_rate=self._rate if has_rate else None,
+            learner="other" if is_narrow else None,
         )
         self.name = self._subject.name + usage.predictor.description + arrangement.description
         self.capabilities = Capabilities(

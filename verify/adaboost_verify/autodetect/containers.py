@@ -19,10 +19,13 @@ class Container(NamedTuple):
     labelled: bool = False
     # Narrower data gets its columns again, which offers a learner no rule that it did not have.
     least_columns: int = 1
+    # Wider data loses the rest, as if its learner never chose them.
+    most_columns: int | None = None
     # Whether each feature is given as 0 or 1, for whether it is above 0.
     binary: bool = False
 
     def features(self, values: np.ndarray) -> np.ndarray:
+        values = values[:, : self.most_columns]
         values = (values > 0).astype(int) if self.binary else values
         if values.shape[1] >= self.least_columns:
             return values
@@ -59,6 +62,13 @@ def containers() -> Iterator[Container]:
     yield Container(_pairs, np.ndarray.tolist, labelled=True)
     yield Container(partial(np.roll, shift=1, axis=1), labelled=True)
     yield from (each._replace(binary=True) for each in (Container(), LISTS, *frames[-1:]))
+
+
+def narrow_containers() -> Iterator[Container]:
+    """For code that was written for one picture, and takes only a plane or a line."""
+    yield from (each._replace(least_columns=2, most_columns=2) for each in (Container(), LISTS))
+    yield Container(np.ravel, most_columns=1)
+    yield Container(lambda values: values.ravel().tolist(), np.ndarray.tolist, most_columns=1)
 
 
 def with_label_named(name: str) -> Container:

@@ -55,7 +55,8 @@ class Log:
         case = self.case
         if self.weights is None:
             return
-        if np.array_equal(features[:, : case.features.shape[1]], case.features):
+        shared = min(features.shape[1], case.features.shape[1])
+        if np.array_equal(features[:, :shared], case.features[:, :shared]):
             self.weights.append(weights.copy())
         elif weighted and case.script is not None and len(np.unique(features)) == len(features):
             self.weights.append(np.bincount(self._numbers(features), weights, case.rows))

@@ -15,6 +15,7 @@ from adaboost_verify.autodetect.containers import (
     LABELS_IN_A_COLUMN,
     Container,
     containers,
+    narrow_containers,
     with_label_named,
 )
 from adaboost_verify.autodetect.counting import round_counter
@@ -42,7 +43,7 @@ class Search:
     def usage(self, arrangements: list[Arrangement]) -> Usage | None:
         """The first way that it understands; failing that, the best that it survives, if any."""
         survived: list[Attempt] = []
-        for container in self._containers():
+        for container in self._containers(survived):
             for attempt in self._attempts_in(container, arrangements):
                 if self._is_enough(attempt) and self._evidence(attempt) is _Evidence.COUNTS_ROUNDS:
                     return self._at_its_best(attempt).usage
@@ -58,7 +59,8 @@ class Search:
             f"Cannot tell which argument of {self._subject.name} is its round count."
         )
 
-    def _containers(self) -> Iterator[Container]:
+    def _containers(self, survived: list[Attempt]) -> Iterator[Container]:
+        """The usual ones, and then those that the failures so far suggest."""
         yield from containers()
         names = [missing_column(failure.error) for failure in self._attempts.failures]
         yield from map(with_label_named, dict.fromkeys(filter(None, names)))
@@ -68,6 +70,8 @@ class Search:
                 self._subject.maker, self._attempts.case.features.shape[1]
             ):
                 yield from (Container(least_columns=columns, binary=each) for each in (False, True))
+        if not any(each.usage.predicts or each.is_understood for each in survived):
+            yield from narrow_containers()
 
     def _attempts_in(
         self, container: Container, arrangements: list[Arrangement]

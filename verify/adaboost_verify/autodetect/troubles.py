@@ -1,14 +1,10 @@
 """Saying why no way of calling a subject worked. Each was a guess, so it is never blamed."""
 
 from dataclasses import replace
-from operator import itemgetter
-
-import numpy as np
 
 from adaboost_verify.adapter import never_ran
 from adaboost_verify.autodetect.arrangements import Arrangement
 from adaboost_verify.autodetect.attempts import Attempts, Failure, NoPredictions
-from adaboost_verify.autodetect.containers import Container
 from adaboost_verify.autodetect.learners import is_our_doing
 from adaboost_verify.autodetect.searching import Search
 from adaboost_verify.autodetect.signatures import (
@@ -46,8 +42,6 @@ def trouble(attempts: Attempts, arrangements: list[Arrangement]) -> CannotRun:
         )
     if any(missing_column(failure.error) for failure in failures):
         return never_ran(f"{name} asks for the columns of one data set by name.")
-    if _works_on_few_features(fresh, first.arrangement):
-        return never_ran(f"{name} only takes a fixed number of features.")
     if (learner := first.arrangement.slot_of("learner")) and is_our_doing(first.error):
         return never_ran(
             f"Cannot tell what {name} expects as {learner.name}. Check an instance or a "
@@ -89,9 +83,3 @@ def _unknown_argument(subject: Subject, first: Failure, failures: list[Failure])
     counts = {name for name, message in used if "as an integer" in message}
     counts = counts if first.arrangement.guesses("rounds") else set()
     return next((name for name, _ in used if name not in counts and not role_of(name, True)), None)
-
-
-def _works_on_few_features(attempts: Attempts, arrangement: Arrangement) -> bool:
-    """Code that was written for one picture may take only a line or a plane."""
-    narrow = [Container(itemgetter(each)) for each in (np.s_[:, 0], np.s_[:, :1], np.s_[:, :2])]
-    return any(attempts.in_its_coding(arrangement, container) for container in narrow)
