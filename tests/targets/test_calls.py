@@ -4,6 +4,7 @@ import types
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 import adaboost_reference
 from adaboost_spec.strategies.datasets import table
@@ -189,9 +190,7 @@ def test_code_for_one_picture_gets_the_first_columns(tried_out, columns):
     adapter = tried_out(Narrow)
     right = shapes.boost(CASE.features[:, :columns], CASE.labels, CASE.rounds)
     assert adapter.conventions.learner == "other"
-    assert adapter.fit(CASE).coefficients == pytest.approx(
-        [2 * alpha for alpha, *_ in right]
-    )
+    assert adapter.fit(CASE).coefficients == pytest.approx([2 * alpha for alpha, *_ in right])
 
 
 def test_a_value_that_we_assume_is_shown(tried_out):
@@ -229,5 +228,7 @@ def test_a_rate_that_sets_a_grid_is_not_taken_to_scale_the_steps(tried_out):
     class Unused(shapes.RoundsInFit):
         def __init__(self, learning_rate=1.0): ...
 
-    assert not tried_out(Grid).capabilities.learning_rate
+    adapter = tried_out(Grid)
+    assert not adapter.capabilities.learning_rate
+    assert_fits_as_the_reference(adapter.fit(replace(CASE, features=CASE.features / 1024)))
     assert tried_out(Unused).capabilities.learning_rate

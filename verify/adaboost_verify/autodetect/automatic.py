@@ -73,7 +73,7 @@ class Automatic(Adapter):
             scripted_rules=usage.follows_scripts,
             refit=usage.recipe.starts_afresh,
             continued_training=usage.recipe.continuation is not None,
-            dtypes=not usage.recipe.container.binary,
+            dtypes=not (usage.recipe.container.binary or usage.recipe.container.spacing),
             codings=usage.other_codings,
         )
 

@@ -23,6 +23,8 @@ class Container(NamedTuple):
     most_columns: int | None = None
     # Whether each feature is given as 0 or 1, for whether it is above 0.
     binary: bool = False
+    # The distance between neighbouring values, for a learner that walks a grid of a fixed step.
+    spacing: float | None = None
 
     def features(self, values: np.ndarray) -> np.ndarray:
         values = values[:, : self.most_columns]
@@ -32,6 +34,8 @@ class Container(NamedTuple):
         return values.take(range(self.least_columns), axis=1, mode="wrap")
 
     def suited(self, case: Case) -> Case:
+        if self.spacing is not None and case.script is None:
+            return _evenly_spaced(case, self.spacing)
         return with_indicators(case) if self.binary else case
 
     def points(self, points: np.ndarray) -> Any:
@@ -89,7 +93,19 @@ def with_indicators(case: Case) -> Case:
         values = np.unique(training)
         thresholds = values[1:] if len(values) > 1 else values
         columns.append(np.where(every[:, None] >= thresholds, 1.0, -1.0))
-    points = np.hstack(columns)
+    return _on_points(case, np.hstack(columns))
+
+
+def _evenly_spaced(case: Case, spacing: float) -> Case:
+    """Each value becomes the rank of the nearest in training, which leaves the stumps the same."""
+    ranks = []
+    for training, every in zip(case.features.T, case.points.T, strict=True):
+        values = np.unique(training)
+        ranks.append(np.searchsorted(values[:-1] / 2 + values[1:] / 2, every))
+    return _on_points(case, spacing * np.column_stack(ranks))
+
+
+def _on_points(case: Case, points: np.ndarray) -> Case:
     return replace(case, features=points[: case.rows], probes=points[case.rows :])
 
 
