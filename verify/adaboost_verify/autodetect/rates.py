@@ -25,7 +25,7 @@ def with_rate_confirmed(bench: Bench, usage: Usage) -> Usage:
     roles = {each: role for each, role in arrangement.roles.items() if each != slot}
     settings = ({slot: _SMALL_RATE} if slot.required else {}) | arrangement.settings
     plain = replace(usage.recipe, arrangement=replace(arrangement, roles=roles, settings=settings))
-    case = dataset(np.arange(16) * 0.13, np.repeat([-1, 1], [3, 13]), 1)
+    case = dataset(np.arange(16) * 0.13, np.repeat([-1, 1, -1], [3, 12, 1]), 1)
 
     def labels(rate: float) -> tuple[float, ...]:
         rated = replace(usage, recipe=plain.with_settings({slot: rate}))
