@@ -22,7 +22,6 @@ Probe = Callable[[Case], Run | None]
 
 @dataclass(frozen=True)
 class Specification:
-    name: str
     rulebook: Rulebook
     # What an implementation can do, with its declared conventions and the rest inferred.
     infer: Callable[[Probe, Capabilities, Conventions], Abilities]

@@ -56,7 +56,6 @@ def test_a_sound_model_passes(either_way, model):
     assert {clause["id"] for clause in report["clauses"] if clause["status"] == "pass"} >= {
         "step.error",
         "step.coefficient",
-        "update.half-error",
         "training.error-bound",
         "margin.bound",
         "model.score",

@@ -19,7 +19,15 @@ from adaboost_spec.clauses import CLAUSES
 from adaboost_spec.formats.cases import Case
 from adaboost_spec.formats.conventions import Conventions
 from adaboost_spec.formats.trials import Trial
-from adaboost_verify.report import Cause, ClauseResult, Curves, Finding, MarginCurve, Report
+from adaboost_verify.report import (
+    Cause,
+    ClauseResult,
+    Curves,
+    Finding,
+    MarginCurve,
+    Report,
+    StageResult,
+)
 from adaboost_verify.reports import html, junit, markdown, table
 
 MARKUP = (
@@ -51,7 +59,9 @@ def sample(text="plain", **changes):
         version=1,
         job="check",
         target=text,
+        grade="wrong",
         verdict="fail",
+        stages=[StageResult("step", "failed"), StageResult("vote", "verified", "observed", 3)],
         headline=text,
         findings=[finding],
         problems=[],
@@ -77,7 +87,7 @@ def sample(text="plain", **changes):
     return replace(report, **changes)
 
 
-UNLOADED = sample(verdict="inconclusive", findings=[], clauses=[], curves=None)
+UNLOADED = sample(grade="unchecked", verdict="inconclusive", findings=[], clauses=[], curves=None)
 
 
 def cases_with(outcome, *reports):
@@ -114,8 +124,8 @@ def test_markdown_keeps_text_as_text(text):
     assert f"<p>{' '.join(text.split())}</p>" in unescape(page(text))
 
 
-def test_markdown_leads_with_the_verdict():
-    assert markdown.render([sample()]).startswith("## ❌ Fail: plain\n")
+def test_markdown_leads_with_the_grade():
+    assert markdown.render([sample()]).startswith("## ❌ Wrong: plain\n")
 
 
 def rows(*reports):
@@ -125,6 +135,7 @@ def rows(*reports):
 def test_the_table_has_a_row_for_each_target():
     first, second = rows(sample(MARKUP), UNLOADED)
     assert (first["target"], first["verdict"], first["fail"]) == (MARKUP, "fail", "1")
+    assert (first["grade"], second["grade"]) == ("wrong", "unchecked")
     assert (first["first failure"], first["likely cause"]) == ("step.coefficient", MARKUP)
     assert (second["verdict"], second["pass"], second["headline"]) == ("inconclusive", "0", "plain")
 
@@ -138,7 +149,7 @@ def test_cells_stay_text_in_a_spreadsheet(text):
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_the_page_has_the_verdict_then_findings_then_plots():
     page = unescape(html.render(sample()))
-    parts = ["<h1>Fail", "Round 2", CLAUSES["step.coefficient"].statement, "y = -1", "<figure"]
+    parts = ["<h1>Wrong", "Round 2", CLAUSES["step.coefficient"].statement, "y = -1", "<figure"]
     places = [page.index(part) for part in parts]
     assert places == sorted(places)
     sources = re.findall(r'(?:src|href)="([^"]*)"', page)
@@ -150,7 +161,7 @@ def test_the_page_has_the_verdict_then_findings_then_plots():
 
 def test_a_page_without_curves_or_clauses():
     page = html.render(UNLOADED)
-    assert "<h1>Inconclusive" in page and "<figure" not in page
+    assert "<h1>Unchecked" in page and "<figure" not in page
 
 
 def test_a_missing_extra_gives_the_install_command(monkeypatch, run):

@@ -1,6 +1,7 @@
 """Only new failures break the build, and coverage cannot shrink under a green one."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from sklearn.datasets import load_breast_cancer
 from sklearn.ensemble import AdaBoostClassifier
 
 from adaboost_verify import audit
+from adaboost_verify.reports import sentences
 
 CHECK = "check boost.py:Boost --effort quick"
 WRITE = "--write-known-failures known.json"
@@ -152,3 +154,31 @@ def test_a_faulty_file_is_named_and_left_alone(run, option, text, message):
 def test_an_audit_with_a_required_clause(run, clause, code):
     run_file()
     assert run(f"audit run.json --require {clause}").exit_code == code
+
+
+def test_a_known_failure_hides_no_change_in_the_rounds_after_it(run):
+    programs = Path(__file__).parents[1] / "programs"
+    check = "check boost.py --effort quick"
+    shutil.copy(programs / "known_before.py", "boost.py")
+    run(f"{check} {WRITE}")
+    assert run(f"{check} {ACCEPT} --seed 3").exit_code == 0
+    assert load("report.json")["grade"] == "wrong"
+    shutil.copy(programs / "known_after.py", "boost.py")
+    assert run(f"{check} {ACCEPT}").exit_code == 1
+
+
+def test_nor_a_new_fault_of_the_same_kind_that_leaves_its_witness_alone(boost, run):
+    boost(rate=1.01)
+    run(f"{CHECK} {WRITE}")
+    source = Path("boost.py").read_text()
+    Path("boost.py").write_text(source.replace("factor *=", "factor *= 1 + (case.rounds == 30) or"))
+    result = run(f"{CHECK} {ACCEPT}")
+    assert result.exit_code == 1 and "not the one recorded" in " ".join(result.output.split())
+
+
+def test_rewording_a_sentence_breaks_no_file(run, monkeypatch):
+    run_file(2)
+    run(f"audit run.json {WRITE}")
+    monkeypatch.setitem(sentences.NOUNS, "coefficient", "the say")
+    result = run(f"audit run.json {ACCEPT}")
+    assert result.exit_code == 0 and "the say is" in result.output

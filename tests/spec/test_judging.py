@@ -8,8 +8,10 @@ from msgspec.structs import replace
 
 from adaboost_spec.algorithms.discrete.rulebook import RULEBOOK
 from adaboost_spec.clauses import CLAUSES
+from adaboost_spec.core.evidence import Gap
 from adaboost_spec.formats.conventions import Conventions
 from adaboost_spec.formats.runs import Crashed, Refused, Run
+from adaboost_spec.judge.applying import Judgement
 from adaboost_spec.judge.outcomes import judge_outcome
 from adaboost_spec.strategies import datasets
 
@@ -54,7 +56,7 @@ def test_labels_alone_are_judged():
 
 
 def test_a_refusal_is_fair_only_where_there_is_no_edge():
-    assert judged(Refused("no edge"), datasets.xor(1, 2)).held == {CLAUSES["boundary.half"]: 0.0}
+    assert judged(Refused("no edge"), datasets.xor(1, 2)) == Judgement(gap=Gap.REFUSED)
     assert judged(Crashed("IndexError"), datasets.xor(1, 2)).status == "fail"
     assert lead(judged(Refused("ε = 0"), datasets.line("-+", 1)))[:2] == ("fail", "boundary.zero")
 

@@ -188,7 +188,7 @@ def audit(
 def required_clauses(names: Iterable[str]) -> list[str]:
     required = [names] if isinstance(names, str) else list(names)
     if required:
-        from adaboost_verify.tally import check_required
+        from adaboost_verify.grading import check_required
 
         check_required(required)
     return required

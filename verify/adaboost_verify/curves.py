@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from adaboost_spec.algorithms.discrete.vote import mass_up_to
-from adaboost_spec.judge.judging import Judgement
+from adaboost_spec.core.margins import mass_up_to
+from adaboost_spec.judge.applying import Judgement
 from adaboost_spec.judge.replay import Replay
 from adaboost_verify.report import Curves, MarginCurve
 

@@ -3,7 +3,7 @@
 from adaboost_spec.core.quantities import Quantity
 from adaboost_spec.core.variations import VARIATIONS
 from adaboost_spec.formats.trials import Trial
-from adaboost_spec.judge.judging import Judgement
+from adaboost_spec.judge.applying import Judgement
 from adaboost_verify.keys import Circumstance, FailureKey, ending_of
 from adaboost_verify.report import Cause, Finding
 from adaboost_verify.reports import sentences
@@ -13,7 +13,11 @@ MANY_ROUNDS = 40
 
 
 def finding_of(
-    judgement: Judgement, trial: Trial | None, cause: Cause | None = None, output: str = ""
+    judgement: Judgement,
+    trial: Trial | None,
+    cause: Cause | None = None,
+    output: str = "",
+    edge_case: bool = False,
 ) -> Finding:
     (clause, comparison), *others = judgement.violations
     key = key_of(judgement, trial)
@@ -26,6 +30,8 @@ def finding_of(
         expected=sentences.stored_value(comparison.expected),
         message=sentences.sentence(comparison, trial),
         round=comparison.round or None,
+        stages=judgement.suspects,
+        edge_case=edge_case,
         cause=cause,
         also=tuple(violation.clause.id for violation in others),
         circumstances=tuple(sentences.CIRCUMSTANCES[each] for each in key.circumstances),

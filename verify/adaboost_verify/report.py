@@ -4,15 +4,18 @@ from typing import Literal
 
 import msgspec
 
+from adaboost_spec.core.evidence import Evidence, Gap, Stage
 from adaboost_spec.formats.arrays import Number, Vector
 from adaboost_spec.formats.conventions import Conventions
 from adaboost_spec.formats.trials import Trial
 from adaboost_verify.behaviour import Behaviour
 from adaboost_verify.keys import FailureKey
 
-REPORT_VERSION = 1
+REPORT_VERSION = 2
 
-Status = Literal["pass", "warn", "fail", "known", "unobservable"]
+Status = Literal["pass", "warn", "fail", "known", "implied", "unobservable"]
+# A grade is of the code. A verdict is of the build, which known failures and requirements sway.
+Grade = Literal["right", "edge-cases", "wrong", "unchecked"]
 Verdict = Literal["pass", "fail", "inconclusive"]
 EXIT_CODES: dict[Verdict, int] = {"pass": 0, "fail": 1, "inconclusive": 2}
 
@@ -38,6 +41,9 @@ class Finding(msgspec.Struct, frozen=True, kw_only=True):
     # One sentence with the round, the quantity, and got against expected.
     message: str
     round: int | None = None
+    # The stages in which the fault may lie, and whether it needs an edge case to show.
+    stages: tuple[Stage, ...] = ()
+    edge_case: bool = False
     cause: Cause | None = None
     # Other clauses broken by the same wrong step.
     also: tuple[str, ...] = ()
@@ -66,6 +72,27 @@ class ClauseResult(msgspec.Struct, frozen=True):
     detail: str = ""
 
 
+class StageResult(msgspec.Struct, frozen=True):
+    """A stage is suspect if a failure lies in it or in another, and the run does not say which."""
+
+    stage: Stage
+    status: Literal["verified", "failed", "suspect", "unverified"]
+    # The best evidence on which it was verified, and in how many cases.
+    evidence: Evidence | None = None
+    cases: int = 0
+
+
+class Coverage(msgspec.Struct, frozen=True):
+    """The cases that were judged in full, and the others by what kept them from it."""
+
+    judged: int = 0
+    gaps: dict[Gap, int] = {}
+    # The most of each that any judged run had.
+    rows: int = 0
+    rounds: int = 0
+    classes: int = 0
+
+
 class MarginCurve(msgspec.Struct, frozen=True, eq=False):
     """After `round`, the `mass` of rows whose margin is at most each level, and its `bound`."""
 
@@ -92,8 +119,13 @@ class Report(msgspec.Struct, frozen=True, kw_only=True):
     version: int
     job: Literal["check", "audit"]
     target: str
+    grade: Grade = "unchecked"
     verdict: Verdict
     headline: str
+    # Those that it was judged as.
+    algorithms: list[str] = []
+    stages: list[StageResult] = []
+    coverage: Coverage = Coverage()
     # Failures first, led by the earliest wrong step; then warnings; then known failures.
     findings: list[Finding]
     # Other reasons to fail: a stale known failure, or a required clause that was unobservable.

@@ -51,6 +51,8 @@ class ClauseTest:
             pytest.fail(f"Required, but unobservable. {result.detail}", pytrace=False)
         if result.status == "unobservable":
             pytest.skip(f"Unobservable. {result.detail}")
+        if result.status == "implied":
+            pytest.skip(f"Implied. {result.detail}")
         if result.status == "known":
             pytest.xfail(result.detail)
         if result.status == "fail" or (result.status == "warn" and self.report.strict):

@@ -6,6 +6,7 @@ from types import ModuleType
 from typing import Literal
 
 from adaboost_spec.core.comparisons import Comparison
+from adaboost_spec.core.evidence import Shown
 
 Check = Callable[..., Iterable[Comparison]]
 
@@ -27,6 +28,10 @@ class Clause:
     # What an implementation must show for the claim to be judged. Facts of the theory have none.
     observes: str
     check: Check
+    # It passes only on a run that shows one of these.
+    needs: Shown = Shown.ANYTHING
+    # The clause that implies it, where it compares derived numbers with derived numbers.
+    follows_from: str = ""
     # False if no small error in ε could break it, so that a failure is never only a warning.
     excusable: bool = True
 
@@ -50,13 +55,17 @@ def clause(
     hypotheses: str,
     proof: str,
     observes: str = "",
+    needs: Shown = Shown.ANYTHING,
+    follows_from: str = "",
     excusable: bool = True,
 ) -> Callable[[Check], Clause]:
     """Make the decorated function the check of a clause, and register that."""
 
     def register(check: Check) -> Clause:
         texts = _unwrap(statement), _unwrap(formula), _unwrap(hypotheses), _unwrap(proof)
-        REGISTERED[id] = Clause(id, *texts, _unwrap(observes), check, excusable)
+        REGISTERED[id] = Clause(
+            id, *texts, _unwrap(observes), check, needs, follows_from, excusable
+        )
         return REGISTERED[id]
 
     return register

@@ -7,6 +7,9 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
+from adaboost_spec.core.evidence import Evidence
+from adaboost_spec.core.tolerances import WIDEST
+
 
 class Comparison(msgspec.Struct, frozen=True):
     """A value set against the right one. `ratio` is residual ÷ bound; above 1 fails."""
@@ -25,14 +28,36 @@ class Comparison(msgspec.Struct, frozen=True):
     # The variation of the case in whose run it was made, and the round there.
     variation: str = ""
     varied_round: int | None = None
+    # Where `got` comes from.
+    evidence: Evidence = Evidence.OBSERVED
+    # The size against which the bound is narrow or wide. It is 0 if nothing could have failed.
+    size: float = 1.0
 
     @property
     def violated(self) -> bool:
         return self.ratio > 1
 
+    @property
+    def too_wide(self) -> bool:
+        return self.bound is not None and not self.bound <= WIDEST * self.size
+
+    @property
+    def telling(self) -> bool:
+        """Whether a fault would have shown."""
+        return self.size > 0 and not self.too_wide
+
     def at(self, round: int | None, point: int | None = None) -> "Comparison":
         """The same comparison, placed in a round (from 1) and perhaps on a point (from 0)."""
         return replace(self, round=round, point=self.point if point is None else point)
+
+    def resting_on(self, evidence: Evidence) -> "Comparison":
+        return replace(self, evidence=evidence)
+
+    def relative_to(self, size: float) -> "Comparison":
+        return replace(self, size=size)
+
+    def telling_if(self, could_fail: bool) -> "Comparison":
+        return self if could_fail else replace(self, size=0.0, bound=None)
 
     def qualified(self, qualifier: str) -> "Comparison":
         return replace(self, qualifier=qualifier)
@@ -68,7 +93,8 @@ def all_equal(what: str, got: np.ndarray, expected: np.ndarray, bound: Any) -> C
     ratios = np.where(got == expected, 0, np.abs(got - expected) / bounds)
     # argmax takes NaN for the largest.
     worst = int(ratios.argmax())
-    return equal(what, float(got[worst]), float(expected[worst]), bounds[worst]).at(None, worst)
+    found = equal(what, float(got[worst]), float(expected[worst]), bounds[worst])
+    return found.at(None, worst).relative_to(float(np.abs(expected).max()) or 1.0)
 
 
 def holds(what: str, condition: object, got: Any, expected: Any) -> Comparison:

@@ -16,6 +16,9 @@ REPLAY_UNIT = 2.0**-53
 # The bounds are of first order, so once weights are this uncertain nothing more is decided.
 LARGEST_NOISE = 0.05
 
+# A bound that would let a fault of this relative size through is too wide to count as a test.
+WIDEST = 0.02
+
 
 @dataclass(frozen=True)
 class Tolerance:

@@ -20,6 +20,7 @@ class Relation(Enum):
     """What a variation says must not matter."""
 
     REFIT = "an earlier fit"
+    CONTINUED = "a pause between two rounds"
     PREFIX = "how many rounds are to come"
     LABELS = "the names of the classes"
     ROWS = "how the mass at each point is laid out in rows"
@@ -35,6 +36,11 @@ class Variation:
     # The fits to run in order. The last is the one that is judged.
     fits: Callable[[Case], list[Case]]
     applies: Callable[[Capabilities], bool] = lambda _: True
+
+    @property
+    def is_unusual(self) -> bool:
+        """Whether it is something that an ordinary use never does."""
+        return self.relation in (Relation.REFIT, Relation.CONTINUED, Relation.DTYPE, Relation.SCALE)
 
 
 def _shorter(case: Case) -> list[Case]:
@@ -78,6 +84,10 @@ def _refitted(case: Case) -> list[Case]:
     return [other, replace(case, refit=True)]
 
 
+def _paused(case: Case) -> list[Case]:
+    return [replace(case, pause_after=case.rounds // 2) if case.rounds > 1 else case]
+
+
 def _in_coding(case: Case, coding: Coding) -> list[Case]:
     return [replace(case, coding=coding)]
 
@@ -107,6 +117,9 @@ DTYPES: tuple[Dtype, ...] = ("uint8", "int8", "int64", "float32")
 
 _ALL = [
     Variation("a second fit", Relation.REFIT, _refitted, lambda able: able.refit),
+    Variation(
+        "continued training", Relation.CONTINUED, _paused, lambda able: able.continued_training
+    ),
     Variation("fewer rounds", Relation.PREFIX, _shorter),
     Variation("swapped classes", Relation.LABELS, _swapped),
     Variation("shuffled rows", Relation.ROWS, _shuffled),

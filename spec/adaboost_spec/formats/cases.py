@@ -12,6 +12,8 @@ Dtype = Literal["float64", "float32", "int64", "int8", "uint8"]
 
 # A run of more rounds than this is a long one.
 LONG_RUN = 100
+# From this learning rate on, a step no longer lowers the loss.
+LARGE_RATE = 2
 
 # The negative class, then the positive one. They are also in sorted order.
 CLASSES: dict[Coding, tuple[int, int] | tuple[str, str]] = {

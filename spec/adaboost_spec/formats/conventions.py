@@ -29,6 +29,8 @@ class Conventions(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknow
 
     learner: Literal["stump", "other"] | None = None
     randomised: bool | None = None
+    # Whether, on hundreds of rows, the learner always finds a column that is well ahead.
+    greedy: bool | None = None
     criterion: Criterion | Literal["other"] | None = None
     # Whether the learner tries every gap between two values, or only some.
     thresholds: Literal["all", "grid"] | None = None

@@ -16,9 +16,9 @@ class Run(
     One entry for each point (the training rows, then the probes):
     `predictions` of ±1, `scores`, and `probabilities` as [negative class, positive class].
 
-    One entry for each stored round: `rules` (±1 on each point, by the rule's own predict),
-    `coefficients`, `errors`, `normalisers`, and `staged_scores` and `staged_predictions` on each
-    point.
+    One entry for each stored round: `rules` (±1 by the rule's own predict, on each point or on the
+    training rows alone), `coefficients`, `errors`, `normalisers`, and `staged_scores` and
+    `staged_predictions` on each point.
 
     One entry for each call of the weak learner, whether or not its rule was kept: `weights`, as
     the learner received them, in any scale.

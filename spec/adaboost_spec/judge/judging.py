@@ -1,20 +1,16 @@
-"""Judging a record: every clause, up to the first wrong step, and then whether it is harmless."""
+"""Judging the readings of a run, and then whether what is wrong with it is harmless."""
 
-import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
-from typing import Literal
+from dataclasses import replace
 
 import numpy as np
 
-from adaboost_spec.core.clause import Clause
-from adaboost_spec.core.comparisons import Comparison
 from adaboost_spec.core.errors import Regime
 from adaboost_spec.core.quantities import Quantity
 from adaboost_spec.core.tolerances import REPLAY_ROUNDINGS, ROUNDINGS, Tolerance, tolerance_of
 from adaboost_spec.formats.conventions import Conventions
+from adaboost_spec.judge.applying import Judgement, apply_clauses
 from adaboost_spec.judge.records import Record
-from adaboost_spec.judge.replay import Replay
 from adaboost_spec.judge.rulebook import Rulebook, Violation
 
 # Rows × rounds. Up to the first, the high-precision replay costs too little to skip.
@@ -26,35 +22,12 @@ SURELY_WITHIN = (ROUNDINGS - REPLAY_ROUNDINGS) / (ROUNDINGS + REPLAY_ROUNDINGS)
 # The comparisons whose bound the high-precision replay makes narrower.
 _RESTING_ON_THE_ERROR = (Quantity.ERROR, Quantity.COEFFICIENT)
 
+OUT_OF_RANGE = (
+    "It accepts this learning rate, at which the weights leave the range of its floats. "
+    "It should stop before that round, or refuse the rate."
+)
+
 Readings = Callable[[Tolerance], Iterable[Record]]
-
-
-@dataclass(frozen=True)
-class Judgement:
-    # The worst residual ÷ bound of each clause that held, up to any failure.
-    held: dict[Clause, float] = field(default_factory=dict)
-    # The clauses broken by the first wrong step, the most telling first.
-    violations: list[Violation] = field(default_factory=list)
-    # Why those violations are harmless, if they are.
-    excuse: str = ""
-    replay: Replay | None = None
-    # The worst residual ÷ bound in each round.
-    by_round: dict[int, float] = field(default_factory=dict)
-
-    # Whether a comparison that rests on ε came too near its bound for float64 to decide.
-    is_close: bool = False
-    # Whether a guard is the excuse.
-    guarded: bool = False
-    # A warning from a round before the failure.
-    earlier: "Judgement | None" = None
-
-    @property
-    def status(self) -> Literal["pass", "warn", "fail"]:
-        return "pass" if not self.violations else "warn" if self.excuse else "fail"
-
-    @property
-    def failing_round(self) -> float:
-        return _time(self.violations[0].comparison) if self.violations else math.inf
 
 
 def judge(
@@ -81,6 +54,8 @@ def judge(
     excuse = f"It is right for some ε within {slack:g} of the true one."
     if lead.comparison.what == Quantity.PROBABILITY:
         excuse = "The probabilities still rise with the score."
+    elif second.replay is not None and second.replay.out_of_range and lead.comparison.round is None:
+        excuse = OUT_OF_RANGE
     warning = replace(third, violations=[lead], excuse=excuse)
     if not third.violations:
         return warning
@@ -128,35 +103,13 @@ def _best(rulebook: Rulebook, readings: Readings, tolerance: Tolerance) -> Judge
 def _judge_record(rulebook: Rulebook, record: Record, tolerance: Tolerance) -> Judgement:
     size = record.rows * len(record.terms or [])
     replay = rulebook.replay(record, tolerance, precise=0 < size <= ALWAYS_PRECISE)
-    judgement = _apply_clauses(rulebook, replay)
+    judgement = apply_clauses(rulebook, replay)
     # Other precisions and a lenient reading dwarf the replay's own error.
     is_tight = tolerance.unit == np.finfo(float).epsneg and not tolerance.lenient
-    if judgement.is_close and is_tight and ALWAYS_PRECISE < size <= MOST_PRECISE:
-        return _apply_clauses(rulebook, rulebook.replay(record, tolerance, precise=True))
-    return judgement
-
-
-def _apply_clauses(rulebook: Rulebook, replay: Replay) -> Judgement:
-    made = [(clause, each) for clause in rulebook.requirements for each in clause.check(replay)]
-    end = min((_time(each) for _, each in made if each.violated), default=math.inf)
-    made = [(clause, each) for clause, each in made if _time(each) <= end]
-    violations: dict[Clause, Violation] = {}
-    for clause, comparison in made:
-        if comparison.violated:
-            violations.setdefault(clause, Violation(clause, comparison))
-    held: dict[Clause, float] = {}
-    by_round: dict[int, float] = {}
-    for clause, comparison in made:
-        if clause not in violations:
-            held[clause] = max(held.get(clause, 0.0), comparison.ratio)
-        if comparison.round is not None:
-            by_round[comparison.round] = max(by_round.get(comparison.round, 0.0), comparison.ratio)
     is_close = any(
-        each.what in _RESTING_ON_THE_ERROR and SURELY_WITHIN < each.ratio <= 1 for _, each in made
+        each.what in _RESTING_ON_THE_ERROR and each.ratio > SURELY_WITHIN
+        for each in judgement.passed
     )
-    return Judgement(held, list(violations.values()), "", replay, by_round, is_close)
-
-
-def _time(comparison: Comparison) -> float:
-    """The finished model's outputs come after every round."""
-    return math.inf if comparison.round is None else comparison.round
+    if is_close and is_tight and ALWAYS_PRECISE < size <= MOST_PRECISE:
+        return apply_clauses(rulebook, rulebook.replay(record, tolerance, precise=True))
+    return judgement

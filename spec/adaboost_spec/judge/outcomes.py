@@ -7,12 +7,14 @@ import numpy as np
 
 from adaboost_spec.core.comparisons import holds
 from adaboost_spec.core.errors import NO_EDGE, Regime
+from adaboost_spec.core.evidence import Gap
 from adaboost_spec.core.quantities import Quantity
 from adaboost_spec.core.tolerances import SLACK, tolerance_of
-from adaboost_spec.formats.cases import LONG_RUN, Case
+from adaboost_spec.formats.cases import LARGE_RATE, LONG_RUN, Case
 from adaboost_spec.formats.conventions import Conventions
 from adaboost_spec.formats.runs import Crashed, Outcome, Refused, Run
-from adaboost_spec.judge.judging import Judgement, judge
+from adaboost_spec.judge.applying import Judgement
+from adaboost_spec.judge.judging import OUT_OF_RANGE, judge
 from adaboost_spec.judge.records import Twin, bare_record
 from adaboost_spec.judge.replay import Replay
 from adaboost_spec.judge.rulebook import Rulebook, Violation
@@ -33,7 +35,9 @@ def judge_outcome(
         # One class is no two-class problem: any error is a fair answer, and the classes of the
         # rules are anyone's guess. But a model that is returned must be right.
         if not isinstance(outcome, Run):
-            return Judgement()
+            return Judgement(gap=Gap.REFUSED)
+        if outcome.predictions is None:
+            return Judgement(gap=Gap.UNDECIDED)
         outcome = Run(predictions=outcome.predictions)
     if not isinstance(outcome, Run):
         return _judge_no_run(rulebook, case, outcome, conventions, declared)
@@ -41,7 +45,7 @@ def judge_outcome(
     if fault is not None:
         return Judgement(violations=[fault])
     if not outcome.shows_a_model:
-        return Judgement()
+        return Judgement(gap=Gap.SILENT)
     bare = replace(bare_record(rulebook.algorithm, case, outcome, conventions, declared), twin=twin)
     try:
         return judge(
@@ -75,16 +79,17 @@ def _judge_no_run(
     regimes = rulebook.boundaries_met(case, conventions)
     if isinstance(outcome, Refused):
         no_edge = [regime for regime in regimes if regime in NO_EDGE]
-        if no_edge and not _goes_on(no_edge[0], declared):
-            return Judgement(held={rulebook.boundaries[no_edge[0]]: 0.0})
-        if _has_options(case) or (not no_edge and _may_find_no_edge(case, conventions)):
-            return Judgement()
-    clause = rulebook.boundaries[regimes[0]] if regimes else rulebook.completion
-    if case.rounds > LONG_RUN:
-        clause = rulebook.long_run
+        is_fair = (
+            not _goes_on(no_edge[0], declared) if no_edge else _may_find_no_edge(case, conventions)
+        )
+        if is_fair or _has_options(case):
+            return Judgement(gap=Gap.REFUSED)
+    is_at_boundary = regimes and case.rounds <= LONG_RUN
+    clause = rulebook.boundaries[regimes[0]] if is_at_boundary else rulebook.clause_for(case)
     verb = "was refused" if isinstance(outcome, Refused) else "failed"
     failure = holds(Quantity.FIT, False, f"{verb}: {outcome.message}", "a model")
-    return Judgement(violations=[Violation(clause, failure)])
+    overflows = case.learning_rate >= LARGE_RATE and case.rounds > 2
+    return Judgement(violations=[Violation(clause, failure)], excuse=OUT_OF_RANGE * overflows)
 
 
 def _goes_on(regime: Regime, declared: Conventions) -> bool:

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from functools import reduce
+from itertools import compress, zip_longest
+from operator import or_
 from typing import NamedTuple
 
 import msgspec
@@ -10,6 +12,7 @@ import numpy as np
 
 from adaboost_spec.core.algorithm import Algorithm
 from adaboost_spec.core.comparisons import Comparison
+from adaboost_spec.core.evidence import Evidence, Shown
 from adaboost_spec.core.loop import Prefix, empty_prefix
 from adaboost_spec.core.tolerances import Tolerance
 from adaboost_spec.core.variations import Variation
@@ -24,8 +27,8 @@ class Term(NamedTuple):
     """One round. `step` is its coefficient in the scale of α."""
 
     step: float
-    # False if the step was not shown, and the exact one stands in for it.
-    observed: bool = True
+    # Inferred if the step was solved from the scores, and derived if the exact one stands in.
+    evidence: Evidence = Evidence.OBSERVED
     # A bound on the error that unshown steps have left in F, and on that of this step alone.
     doubt: float = 0.0
     step_doubt: float = 0.0
@@ -38,6 +41,10 @@ class Term(NamedTuple):
     stored: bool = True
     # False if the rule stored is not the one that the learner returned.
     faithful: bool = True
+
+    @property
+    def shown(self) -> bool:
+        return self.evidence is not Evidence.DERIVED
 
 
 class Twin(NamedTuple):
@@ -76,6 +83,30 @@ class Record:
     @property
     def rows(self) -> int:
         return len(self.labels)
+
+    @property
+    def shows(self) -> Shown:
+        run = self.run
+        parts = {
+            Shown.PREDICTIONS: run.predictions is not None,
+            Shown.SCORES: run.scores is not None,
+            Shown.PROBABILITIES: run.probabilities is not None,
+            Shown.RULES: self.rules_observed and (run.rules is not None or self.script is None),
+            Shown.STEPS: run.coefficients is not None
+            or any(term.shown for term in self.terms or ()),
+            Shown.ERRORS: run.errors is not None,
+            Shown.NORMALISERS: run.normalisers is not None,
+            Shown.WEIGHTS: run.weights is not None,
+            Shown.INPUTS: run.changed_inputs is not None,
+        }
+        return reduce(or_, compress(parts, parts.values()), Shown(0))
+
+    @property
+    def rule_evidence(self) -> Evidence:
+        """Hidden rules are inferred from the steps that they earn."""
+        if self.rules_observed:
+            return Evidence.OBSERVED
+        return Evidence.DERIVED if self.run.coefficients is None else Evidence.INFERRED
 
     @property
     def coefficient_scale(self) -> int:

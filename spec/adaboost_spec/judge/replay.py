@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from adaboost_oracles.weights import PreciseWeights
 from adaboost_spec.core.comparisons import Comparison, holds
 from adaboost_spec.core.errors import Regime, WeightedError
+from adaboost_spec.core.evidence import Evidence
 from adaboost_spec.core.loop import Move, Offer, Prefix, boost
 from adaboost_spec.core.quantities import Quantity
 from adaboost_spec.core.tolerances import ROUNDINGS, Tolerance
@@ -51,17 +52,17 @@ class Replay:
         self.last = None if record.terms is None else self._end.weights
 
     @property
-    def observed_rounds(self) -> list[Round]:
+    def shown_rounds(self) -> list[Round]:
         """The rounds whose step was shown. Nothing is learned by testing the others."""
-        return [round for round in self.rounds if round.term.observed]
+        return [round for round in self.rounds if round.term.shown]
 
     @cached_property
     def formula_rounds(self) -> list[Round]:
-        return [round for round in self.observed_rounds if round.follows_formula]
+        return [round for round in self.shown_rounds if round.follows_formula]
 
     @cached_property
     def progress(self) -> list[tuple[Round, Totals]]:
-        return [(round, round.totals) for round in self.observed_rounds if round.totals]
+        return [(round, round.totals) for round in self.shown_rounds if round.totals]
 
     @property
     def score_bound(self) -> float:
@@ -114,7 +115,11 @@ class Replay:
     @cached_property
     def stopped_without_cause(self) -> bool:
         has_edge = all(error.regime is Regime.ORDINARY for error in self.upcoming)
-        return bool(self.upcoming) and has_edge and not self.had_cause
+        return bool(self.upcoming) and has_edge and not self.may_stop
+
+    @property
+    def may_stop(self) -> bool:
+        return self.had_cause or self.record.conventions.early_stop == "allowed"
 
     @property
     def ends_at_extreme(self) -> bool:
@@ -131,7 +136,8 @@ class Replay:
         if found is None or (twin.harmless and is_forgiving):
             found = holds(Quantity.MODEL, True, "", "")
         name = twin.variation.name
-        yield replace(found, variation=name, varied_round=found.round, round=None, point=None)
+        found = replace(found, variation=name, varied_round=found.round, round=None, point=None)
+        yield found.resting_on(Evidence.OBSERVED)
 
     def _recorded_move(self, prefix: Prefix) -> Iterator[Move]:
         if prefix.length == len(self.terms):

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from adaboost_spec.core.algorithm import Algorithm
 from adaboost_spec.core.clause import Clause
 from adaboost_spec.core.comparisons import Comparison
 from adaboost_spec.core.errors import Regime
+from adaboost_spec.core.evidence import Evidence, Stage
 from adaboost_spec.core.tolerances import Tolerance
-from adaboost_spec.formats.cases import Case
+from adaboost_spec.formats.cases import LONG_RUN, Case
 from adaboost_spec.formats.conventions import Conventions
 from adaboost_spec.formats.runs import Run
 from adaboost_spec.judge.records import Record
@@ -41,7 +42,15 @@ class Rulebook:
     readings: Callable[[Case, Record, Tolerance], Iterable[Record]]
     # The boundaries that correct runs of a case meet, in order.
     boundaries_met: Callable[[Case, Conventions], list[Regime]]
+    # From its replay: the stages that a right run verifies, given the comparisons that it passed,
+    # and those that a failing comparison may lie in.
+    verified: Callable[[Any, list[Comparison]], dict[Stage, Evidence]]
+    suspects: Callable[[Any, Comparison], tuple[Stage, ...]]
 
     @property
     def requirements(self) -> list[Clause]:
         return [*self.leaders, *self.consequences]
+
+    def clause_for(self, case: Case) -> Clause:
+        """The clause that a case is about, if its fit never ends."""
+        return self.long_run if case.rounds > LONG_RUN else self.completion

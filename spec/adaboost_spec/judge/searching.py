@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from adaboost_spec.core.errors import Regime, WeightedError
+from adaboost_spec.core.evidence import Evidence
 from adaboost_spec.core.loop import Move, Offer, Prefix, boost
 from adaboost_spec.core.tolerances import Tolerance
 from adaboost_spec.judge.records import Record, Term, entry
@@ -85,6 +86,8 @@ class Search:
 
     def _may_stop(self, prefix: Prefix) -> bool:
         candidate: Candidate = prefix.notes
+        if self.bare.conventions.early_stop == "allowed":
+            return True
         least_margin = prefix.margins[self.bare.initial_weights > 0].min()
         reach = candidate.doubt + self.tolerance.invisible_edge
         return prefix.length > 0 and not candidate.was_separated and least_margin >= -reach
@@ -125,10 +128,18 @@ class Search:
             earning = _one_at_chance([offer for offer in group if self._earns(offer.error, size)])
             if earning:
                 signed = [_negated(prefix, offer) for offer in earning] if is_turned else earning
-                return [self._move(prefix, offer, term, responses) for offer in signed]
+                terms = [self._with_doubt(prefix, offer, term) for offer in signed]
+                return [
+                    self._move(prefix, *pair, responses) for pair in zip(signed, terms, strict=True)
+                ]
         nearest = min(offers, key=lambda offer: abs(offer.error.step - size))
         move = self._move(prefix, nearest, term, responses)
         return [move._replace(offer=None) if self.rules is None else move]
+
+    def _with_doubt(self, prefix: Prefix, offer: Offer, term: Term) -> Term:
+        """One hidden rule at chance stands for them all, so its tiny vote may go either way."""
+        stands_in = self.rules is None and offer.error.regime is Regime.CHANCE
+        return term._replace(doubt=prefix.notes.doubt + stands_in * 2 * abs(term.step))
 
     def _earns(self, error: WeightedError, step: float) -> bool:
         match error.regime:
@@ -150,7 +161,7 @@ class Search:
         doubt = float(np.abs(responses).sum(axis=1).max()) if math.isfinite(step) else math.inf
         term = Term(
             step,
-            observed=False,
+            evidence=Evidence.DERIVED,
             doubt=math.inf if math.isnan(doubt) else doubt,
             reported_error=entry(run.errors, prefix.length),
             reported_normaliser=entry(run.normalisers, prefix.length),
@@ -195,7 +206,7 @@ class Search:
         terms, rules = list(run.notes.terms), list(run.notes.rules)
         if run.weights is None:
             # Past the last decidable round, keep the count of terms but not the claim to know F.
-            unknown = [Term(0.0, observed=False)] * (self.count or 0)
+            unknown = [Term(0.0, evidence=Evidence.DERIVED)] * (self.count or 0)
             terms += (self.terms or unknown)[len(terms) :]
             terms[-1] = terms[-1]._replace(doubt=math.inf)
             rules += [rules[-1]] * (len(terms) - len(rules))

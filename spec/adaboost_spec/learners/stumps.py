@@ -5,6 +5,7 @@ from typing import get_args
 
 import numpy as np
 
+from adaboost_spec.core.errors import WeightedError
 from adaboost_spec.core.weights import Weights
 from adaboost_spec.formats.cases import Case
 from adaboost_spec.formats.conventions import Conventions, Criterion
@@ -55,12 +56,19 @@ class Stumps:
         conventions = self.conventions
         if conventions.randomised or not self._has_full_leaves():
             return False
+        if not (conventions.full_resolution or self.fits_float32):
+            return False
         if conventions.learner == "other":
             is_obvious = len(self.values) == 1 and self.smallest_side >= OBVIOUS_SIDE
             return is_obvious and self.is_mirrored and self._is_separable()
         if conventions.criterion == "other":
             return self.is_mirrored
         return conventions.thresholds == "all" or self._is_halved()
+
+    @cached_property
+    def fits_float32(self) -> bool:
+        """Whether a learner that sees the features as float32 can still tell all values apart."""
+        return all((np.diff(values.astype(np.float32)) > 0).all() for values in self.values)
 
     @property
     def smallest_side(self) -> int:
@@ -93,6 +101,10 @@ class Stumps:
         labels = _LABELLINGS[labellings]
         outputs = np.where(self.left[splits], labels[:, :1], labels[:, 1:])
         return np.array(list({row.tobytes(): row for row in outputs}.values()))
+
+    def best_errors(self, weights: Weights) -> list[WeightedError]:
+        rules = self.best(weights)[:, : self.case.rows]
+        return [weights.measure(rule != self.case.labels) for rule in rules]
 
     @cached_property
     def _is_split(self) -> np.ndarray:

@@ -1,7 +1,7 @@
 """Data sets for an implementation's own learner.
 
-Feature values are exact in float32 and more than 1e-3 apart, except in `extreme_floats`. Sample
-weights have short significands too, since a library may take them only as float32.
+Feature values are exact in float32 and more than 1e-3 apart, except where a builder says otherwise.
+Sample weights have short significands too, since a library may take them only as float32.
 """
 
 import numpy as np
@@ -11,6 +11,8 @@ from adaboost_spec.formats.cases import Case, with_rows
 
 # An origin and a spacing for a feature's values.
 SCALES = ((0.0, 1.0), (-3.0, 1.0), (0.125, 0.125), (-1000.0, 0.5), (4096.0, 2.0**-9), (0.0, 1e5))
+# On this many rows, a sample drawn by weight tells a far better rule from a useless one.
+ENOUGH_TO_SAMPLE = 400
 
 
 def dataset(features: object, labels: object, rounds: int) -> Case:
@@ -76,7 +78,7 @@ def noisy_columns(random: np.random.Generator, rows: int, columns: int) -> np.nd
 def halved(seed: int, rows: int, columns: int, rounds: int, positive_share: float = 0.35) -> Case:
     """Columns that each halve the rows, with unequal classes. Any grid finds these splits."""
     random = np.random.default_rng(seed)
-    labels = _labels(random.random(rows), positive_share)
+    labels = top_rows(random.random(rows), positive_share)
     hints = labels[:, None] * np.resize([-1, 1], columns) + 1.5 * random.normal(
         size=(rows, columns)
     )
@@ -96,7 +98,7 @@ def table(
     random = np.random.default_rng(seed)
     ranks = random.integers(0, levels, (rows, columns))
     waves = np.sin(ranks * (5 / levels) + random.uniform(0, 6, columns)).sum(axis=1)
-    labels = _labels(waves + noise * random.normal(size=rows), positive_share)
+    labels = top_rows(waves + noise * random.normal(size=rows), positive_share)
     origins, spacings = np.array(SCALES)[random.integers(0, len(SCALES), columns)].T
     return dataset(origins + spacings * ranks, labels, rounds)
 
@@ -125,6 +127,27 @@ def small_edge(edge: float, rounds: int) -> Case:
     return mirrored([1, -1], rounds, [0.5 + edge, 0.5 - edge])
 
 
+def overtaken(rounds: int) -> Case:
+    """One column is the best at first, and seven others are far better after its update."""
+    counts = np.array([0.7, 0.22, 0.08]) * ENOUGH_TO_SAMPLE / 2
+    pairs = np.repeat([[1, 1], [1, -1], [-1, 1]], counts.round().astype(int), axis=0)
+    return mirrored(np.repeat(pairs, [1, 7], axis=1), rounds)
+
+
+def ramp(values: int, share: float) -> Case:
+    """Evenly spaced values from 0 to 600, split after a `share` of them, with one exception."""
+    labels = np.where(np.arange(values) < round(share * values), -1, 1)
+    labels[values // 2] *= -1
+    return dataset(np.arange(values) * (600 // values), labels, 1)
+
+
+def rescaled(case: Case, origin: float, spacing: float) -> Case:
+    """The case with the values of its first column at origin + spacing × their rank."""
+    features = case.features.copy()
+    features[:, 0] = origin + spacing * np.unique(features[:, 0], return_inverse=True)[1]
+    return dataset(features, case.labels, case.rounds)
+
+
 def extreme_floats(pattern: str, origin: float, rounds: int) -> Case:
     """A line on consecutive floats, for a learner that claims full resolution."""
     values = [origin]
@@ -133,7 +156,7 @@ def extreme_floats(pattern: str, origin: float, rounds: int) -> Case:
     return dataset(values, line(pattern, rounds).labels, rounds)
 
 
-def _labels(values: np.ndarray, positive_share: float) -> np.ndarray:
+def top_rows(values: np.ndarray, positive_share: float) -> np.ndarray:
     """The rows with the highest values are positive. Both classes occur."""
     positives = min(max(1, round(positive_share * len(values))), len(values) - 1)
     return np.where(values.argsort().argsort() >= len(values) - positives, 1.0, -1.0)

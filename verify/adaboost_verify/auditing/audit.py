@@ -12,18 +12,21 @@ from adaboost_spec.algorithms.discrete.rulebook import RULEBOOK
 from adaboost_spec.core.tolerances import tolerance_of
 from adaboost_spec.formats.cases import normalised
 from adaboost_spec.formats.conventions import Conventions
-from adaboost_spec.judge.judging import Judgement, judge
+from adaboost_spec.judge.applying import Judgement
+from adaboost_spec.judge.judging import judge
 from adaboost_spec.judge.records import Record, shown_terms
 from adaboost_spec.judge.replay import Replay
 from adaboost_verify import known
+from adaboost_verify.auditing.coverage import shortfall
 from adaboost_verify.auditing.inputs import hash_arrays
 from adaboost_verify.auditing.trained import Trained
 from adaboost_verify.curves import curves_of
 from adaboost_verify.diagnosis.trained import trained_cause
 from adaboost_verify.findings import finding_of
+from adaboost_verify.grading import make_report
 from adaboost_verify.report import Finding, Report
 from adaboost_verify.reports.witness import counted
-from adaboost_verify.tally import Tally, make_report
+from adaboost_verify.tally import Tally
 
 
 @np.errstate(all="ignore")
@@ -45,7 +48,7 @@ def run_audit(
     judgement = judge(RULEBOOK, lambda _: [record], with_floor, slack=0.0)
     assert judgement.replay is not None
     tally = Tally(notes=_notes(trained, judgement.replay, judgement.status))
-    tally.add(judgement)
+    tally.add_run(judgement, _is_at_a_boundary(judgement))
     run_hash = _hash_of_run(trained, judgement.replay)
     findings, problems = known.in_audit(_findings(judgement), known_failures.failures, run_hash)
     return make_report(
@@ -53,6 +56,8 @@ def run_audit(
         findings,
         problems,
         job="audit",
+        algorithms=[RULEBOOK.algorithm.name],
+        shortfall=shortfall(judgement),
         strict=strict,
         required=required,
         target=trained.name if title is None else f"{title}: {trained.name}",
@@ -70,7 +75,12 @@ def _findings(judgement: Judgement) -> list[Finding]:
     if not judgement.violations:
         return []
     cause = trained_cause(judgement) if judgement.status == "fail" else None
-    return [finding_of(judgement, None, cause)]
+    return [finding_of(judgement, None, cause, edge_case=_is_at_a_boundary(judgement))]
+
+
+def _is_at_a_boundary(judgement: Judgement) -> bool:
+    """A model's data are ordinary to its user, however many rounds it has."""
+    return any(clause in RULEBOOK.boundaries.values() for clause, _ in judgement.violations[:1])
 
 
 def _record(trained: Trained, declared: Conventions, conventions: Conventions) -> Record:
@@ -117,11 +127,6 @@ def _notes(trained: Trained, replay: Replay, status: str) -> list[str]:
             f"The model's own scores, labels and probabilities were checked on "
             f"{len(trained.shown_rows):,} of the {len(trained.labels):,} rows, "
             "and its rules on all."
-        )
-    if status != "fail" and len(replay.rounds) < len(replay.terms):
-        notes.append(
-            f"The steps after round {len(replay.rounds)} were not checked: that round meets a "
-            "boundary, or leaves weights that the precision cannot hold."
         )
     if status != "fail" and replay.stopped_early and not replay.had_cause:
         notes.append(

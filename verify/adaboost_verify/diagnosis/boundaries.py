@@ -88,7 +88,7 @@ def _all_crash_in_round_one(evidence: Evidence) -> bool:
 def perfect_rule_cause(replay: Replay, step: Round | None) -> Cause | None:
     if step is None:
         return Cause("zero.dropped", f"It stops at a rule with ε = 0 before storing it. {_OUTVOTE}")
-    if not step.term.observed:
+    if not step.term.shown:
         return None
     if step.taken == 0:
         return Cause("zero.dropped", f"A rule with ε = 0 gets no vote. {_OUTVOTE}")
@@ -116,7 +116,7 @@ def _no_edge_cause(replay: Replay, step: Round) -> Cause | None:
         return Cause("one.unguarded", "Nothing handles a rule with ε = 1. Negate it, or drop it.")
     # Later, or with its own learner, the rule may only lack an edge because of another fault.
     is_sure = replay.record.script is not None or not _has_a_rule_with_an_edge(replay)
-    if not (step.term.observed and step.taken > 0 and step.number == 1 and is_sure):
+    if not (step.term.shown and step.taken > 0 and step.number == 1 and is_sure):
         return None
     if regime is Regime.ONE:
         return Cause(

@@ -13,7 +13,7 @@ from adaboost_spec.core.comparisons import Comparison
 from adaboost_spec.core.errors import exp
 from adaboost_spec.core.tolerances import tolerance_of
 from adaboost_spec.formats.cases import Case
-from adaboost_spec.judge.judging import Judgement
+from adaboost_spec.judge.applying import Judgement
 from adaboost_spec.judge.replay import Replay
 from adaboost_spec.judge.rounds import Round
 from adaboost_spec.strategies import datasets

@@ -20,7 +20,7 @@ def fitted_suspects(failures: list[Result]) -> Iterator[Suspect]:
         step, rate = failing_step(failure.judgement), failure.trial.case.learning_rate
         if step is None or step.error.regime not in (Regime.ORDINARY, Regime.TINY):
             continue
-        if step.term.observed and 0 < abs(step.taken / rate) < 300 and step.error.value > 0:
+        if step.term.shown and 0 < abs(step.taken / rate) < 300 and step.error.value > 0:
             yield from _of_step(step, rate)
             yield from _of_error(step.error.value, implied_error(step, rate))
         yield from _of_update(step)

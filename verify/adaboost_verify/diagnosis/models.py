@@ -50,7 +50,7 @@ def models_of(results: list[Result]) -> list[Model]:
 
 
 def _is_finite(replay: Replay) -> bool:
-    is_shown = all(term.observed for term in replay.terms)
+    is_shown = all(term.shown for term in replay.terms)
     return (
         bool(replay.terms)
         and is_shown

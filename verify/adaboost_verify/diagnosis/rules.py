@@ -69,7 +69,7 @@ def _differences(result: Result) -> set[str] | None:
         step, stored = replay.rounds[0], [predictions[: case.rows]]
     else:
         return None
-    if step.before is None or not step.term.observed or not 0 < step.taken < 5:
+    if step.before is None or not step.term.shown or not 0 < step.taken < 5:
         return None
     error, own, kinds = implied_error(step, case.learning_rate), stored[step.number - 1], set()
     for best in stumps.best(step.before)[:, : case.rows]:

@@ -96,7 +96,7 @@ class Simulation:
     def __init__(self, suspect: Suspect, case: Case, record: Record, least_weight: float) -> None:
         self.suspect, self.record, self.least_weight = suspect, record, least_weight
         terms = record.terms or []
-        self.shows_steps = record.run.coefficients is not None or any(t.observed for t in terms)
+        self.shows_steps = record.run.coefficients is not None or any(t.shown for t in terms)
         self.seen_weights = record.seen_weights
         weights = _scaled(suspect.start(case), suspect.normalises_start)
         self.state = State(case, weights, weights, np.zeros(case.rows), np.zeros(case.rows))

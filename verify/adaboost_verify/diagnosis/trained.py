@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from adaboost_spec.core.errors import Regime
-from adaboost_spec.judge.judging import Judgement
+from adaboost_spec.judge.applying import Judgement
 from adaboost_spec.judge.replay import Replay
 from adaboost_spec.judge.rounds import Round
 from adaboost_verify.diagnosis.boundaries import perfect_rule_cause

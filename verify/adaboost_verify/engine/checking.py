@@ -10,6 +10,7 @@ from itertools import zip_longest
 import msgspec
 import numpy as np
 
+from adaboost_spec.core.evidence import Gap, Stage
 from adaboost_spec.formats.conventions import Conventions
 from adaboost_spec.formats.trials import Trial
 from adaboost_spec.specification import Specification
@@ -22,9 +23,11 @@ from adaboost_verify.engine.parallel import in_parallel
 from adaboost_verify.engine.refining import Refiner
 from adaboost_verify.engine.runner import Runner
 from adaboost_verify.engine.theory import check_theory
+from adaboost_verify.grading import make_report
 from adaboost_verify.report import Curves, Report
+from adaboost_verify.reports import headlines
 from adaboost_verify.result import Result
-from adaboost_verify.tally import Tally, make_report
+from adaboost_verify.tally import Tally
 from adaboost_verify.transport.session import GaveUp, Session, TooSlow
 from adaboost_verify.transport.targets import Target
 
@@ -84,6 +87,8 @@ def run_check(
         findings + found,
         problems,
         job="check",
+        algorithms=[runner.rulebook.algorithm.name],
+        shortfall=_shortfall_of_one(results) if only else _shortfall(batch.tally),
         strict=options.strict,
         required=options.required,
         target=_title(session),
@@ -106,15 +111,18 @@ def run_trials(
     for done, (trial, following) in enumerate(zip_longest(trials, trials[1:])):
         progress("Running cases", done, len(trials))
         if deaths[trial.family] >= MOST_DEATHS_IN_A_FAMILY and trial.family != "probe":
+            batch.tally.miss(Gap.LEFT_OUT, runner.rulebook.clause_for(trial.case).id)
             continue
         deaths_before = runner.session.deaths
         try:
             fits = runner.fit(trial)
         except TooSlow:
-            batch.tally.too_slow += 1
+            batch.tally.miss(Gap.TOO_SLOW, runner.rulebook.clause_for(trial.case).id)
             continue
         except GaveUp as reason:
             batch.tally.stop(str(reason))
+            for left in trials[done:]:
+                batch.tally.miss(Gap.LEFT_OUT, runner.rulebook.clause_for(left.case).id)
             break
         deaths[trial.family] += runner.session.deaths - deaths_before
         if following is not None and not deaths[following.family]:
@@ -125,7 +133,7 @@ def run_trials(
 
 
 def _record(specification: Specification, result: Result, batch: Batch) -> None:
-    batch.tally.add(result.judgement)
+    batch.tally.add_run(result.judgement, result.is_edge_case)
     batch.failures.add(result, specification.rulebook.leaders)
     if result.judgement.replay is not None and not result.judgement.violations:
         for name, value, _ in specification.policies(result.judgement.replay):
@@ -200,6 +208,17 @@ def _shard(
         runner.conventions = abilities.conventions
         run_trials(runner, trials, batch, lambda *_: None)
     return batch
+
+
+def _shortfall(tally: Tally) -> str:
+    """Nothing is known of the boosting itself until its step and its update are verified."""
+    unverified = [stage for stage in (Stage.STEP, Stage.UPDATE) if not tally.has_verified(stage)]
+    return headlines.too_little_shown(unverified, tally.gaps) if unverified else ""
+
+
+def _shortfall_of_one(results: list[Result]) -> str:
+    gaps = [result.judgement.gap for result in results]
+    return "" if gaps and gaps[0] not in (Gap.SILENT, Gap.UNDECIDED) else headlines.NOT_JUDGED
 
 
 def _behaviour(results: list[Result]) -> Behaviour | None:

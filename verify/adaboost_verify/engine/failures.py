@@ -15,7 +15,7 @@ from adaboost_verify import known
 from adaboost_verify.behaviour import Behaviour
 from adaboost_verify.engine.accepting import accepted_failures, first_change
 from adaboost_verify.engine.options import Options
-from adaboost_verify.engine.refining import Refiner, finding_from, is_degenerate
+from adaboost_verify.engine.refining import Refiner, finding_from
 from adaboost_verify.engine.runner import Runner
 from adaboost_verify.engine.shrinking import size
 from adaboost_verify.errors import CannotRun
@@ -52,15 +52,14 @@ _NOT_RECORDED = (
 
 class _Failure(NamedTuple):
     finding: Finding
-    # Degenerate data makes the smallest witness, but a misleading one for an ordinary fault.
-    is_degenerate: bool
     # Whether its clause names the wrong step itself, and not a consequence.
     is_leader: bool
 
     @property
     def size(self) -> tuple[bool, int]:
         assert self.finding.witness is not None
-        return self.is_degenerate, size(self.finding.witness)
+        # An edge case makes the smallest witness, but a misleading one for an ordinary fault.
+        return self.finding.edge_case, size(self.finding.witness)
 
     @property
     def rank(self) -> tuple[object, ...]:
@@ -71,7 +70,7 @@ class _Failure(NamedTuple):
         is_odd = finding.witness.variation is not None or not np.ptp(finding.witness.case.labels)
         is_vague = finding.key.quantity in _VAGUE or not self.is_leader
         is_late = finding.round is None or Circumstance.LATER_ROUND in finding.key.circumstances
-        return finding.status == "warn", is_odd, self.is_degenerate, special, is_vague, is_late
+        return finding.status == "warn", finding.edge_case, is_odd, special, is_vague, is_late
 
 
 @dataclass
@@ -83,14 +82,9 @@ class Failures:
     def add(self, result: Result, leaders: Sequence[Clause]) -> None:
         judgement = result.judgement
         if judgement.violations:
-            case = result.trial.case
-            is_constant = not (np.ptp(case.features, axis=0).any() and np.ptp(case.labels))
-            is_leader = judgement.violations[0].clause in leaders
-            self._keep(
-                _Failure(finding_from(result), is_constant or is_degenerate(judgement), is_leader)
-            )
+            self._keep(_Failure(finding_from(result), judgement.violations[0].clause in leaders))
         if judgement.earlier is not None:
-            self._keep(_Failure(finding_of(judgement.earlier, result.trial), True, True))
+            self._keep(_Failure(finding_of(judgement.earlier, result.trial, edge_case=True), True))
 
     def merge(self, other: "Failures") -> None:
         for failure in other.smallest.values():
@@ -110,7 +104,7 @@ class Failures:
         """The findings, and the problems with the known failures."""
         standing, accepted, problems = accepted_failures(refiner.runner, options.known.failures)
         new: list[Finding] = []
-        for finding, *_ in sorted(self.smallest.values(), key=lambda each: each.rank):
+        for finding, _ in sorted(self.smallest.values(), key=lambda each: each.rank):
             if _absorb(finding, accepted) or _absorb(finding, new):
                 continue
             # A fault in ordinary rounds spoils all else, so nothing after it is diagnosed.

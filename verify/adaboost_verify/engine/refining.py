@@ -5,12 +5,10 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from adaboost_spec.core.errors import Regime
 from adaboost_spec.formats.arrays import encode
 from adaboost_spec.formats.cases import Case
 from adaboost_spec.formats.runs import Crashed
 from adaboost_spec.formats.trials import Trial
-from adaboost_spec.judge.judging import Judgement
 from adaboost_spec.strategies.abilities import Abilities
 from adaboost_verify.diagnosis import Evidence, diagnose
 from adaboost_verify.engine.runner import Runner
@@ -26,17 +24,7 @@ MOST_DEATHS = 2
 
 def finding_from(result: Result) -> Finding:
     output = result.outcome.output if isinstance(result.outcome, Crashed) else ""
-    return finding_of(result.judgement, result.trial, output=output)
-
-
-def is_degenerate(judgement: Judgement) -> bool:
-    """Whether the run had met a boundary by the time that it failed."""
-    replay = judgement.replay
-    if replay is None:
-        return judgement.violations[0].clause.id.startswith("boundary.")
-    errors = [round.error for round in replay.rounds if round.number <= judgement.failing_round]
-    errors += replay.upcoming if judgement.failing_round == len(replay.terms) + 1 else []
-    return any(error.regime is not Regime.ORDINARY for error in errors)
+    return finding_of(result.judgement, result.trial, output=output, edge_case=result.is_edge_case)
 
 
 @dataclass
@@ -67,9 +55,7 @@ class Refiner:
             result = self._run(trial)
             if result is None or not _fails_as(result, finding):
                 return None
-            return (
-                None if is_degenerate(result.judgement) > is_degenerate(first.judgement) else result
-            )
+            return None if result.is_edge_case > first.is_edge_case else result
 
         tries = self.tries // (1 if finding.status == "fail" else 4)
         return shrink(

@@ -10,7 +10,8 @@ from adaboost_spec.formats.cases import Case
 from adaboost_spec.formats.conventions import Conventions
 from adaboost_spec.formats.runs import Crashed, Outcome, Run
 from adaboost_spec.formats.trials import Trial
-from adaboost_spec.judge.judging import Judgement
+from adaboost_spec.judge.applying import Judgement
+from adaboost_spec.judge.edge_cases import is_edge_case
 from adaboost_spec.judge.outcomes import judge_outcome
 from adaboost_spec.judge.records import Twin
 from adaboost_spec.specification import Specification
@@ -99,27 +100,36 @@ class Runner:
         is_repeat = last is not None and last[0] is case
         plain = last[1] if last and is_repeat else self._judge(case, fits.plain)
         self._last = case, plain
-        result = self._judge_variation(trial, fits, plain) or Result(
-            Trial(trial.family, case), plain, fits.plain
-        )
-        if not is_repeat:
-            return result
-        # The case itself has been counted already.
-        held = {
-            each: ratio for each, ratio in result.judgement.held.items() if each not in plain.held
-        }
-        return replace(result, judgement=replace(result.judgement, held=held))
+        result = self._judge_variation(trial, fits, plain) or self._plain_result(trial, fits, plain)
+        judgement = result.judgement
+        if is_repeat:
+            # The case itself has been counted already.
+            held = {each: ratio for each, ratio in judgement.held.items() if each not in plain.held}
+            judgement = replace(judgement, held=held, implied=set(), verified={})
+        return replace(result, judgement=judgement)
 
     def _judge_variation(self, trial: Trial, fits: Fits, plain: Judgement) -> Result | None:
         if trial.variation is None or fits.varied is None or plain.status == "fail":
             return None
-        varied = self._judge(*fits.varied)
-        deviation = varied.violations[0].comparison if varied.violations else None
-        if deviation is None and all(each.id != "training.error-bound" for each in varied.held):
+        (case, outcome), variation = fits.varied, VARIATIONS[trial.variation]
+        varied = self._judge(case, outcome)
+        if not (varied.violations or varied.verified):
             # Nothing of substance was decided about it.
-            return None
-        twin = Twin(VARIATIONS[trial.variation], deviation, harmless=varied.status == "warn")
-        return Result(trial, self._judge(trial.case, fits.plain, twin), fits.varied[1])
+            return self._plain_result(trial, fits, replace(plain, gap=varied.gap or plain.gap))
+        deviation = varied.violations[0].comparison if varied.violations else None
+        twin = Twin(variation, deviation, harmless=varied.status == "warn")
+        judgement = self._judge(trial.case, fits.plain, twin)
+        if varied.status != "fail":
+            return Result(trial, judgement, outcome, is_edge_case=True)
+        is_edge = variation.is_unusual or self._is_edge_case(case, varied)
+        return Result(trial, replace(judgement, suspects=()), outcome, is_edge)
+
+    def _plain_result(self, trial: Trial, fits: Fits, judgement: Judgement) -> Result:
+        is_edge = bool(judgement.violations) and self._is_edge_case(trial.case, judgement)
+        return Result(Trial(trial.family, trial.case), judgement, fits.plain, is_edge)
+
+    def _is_edge_case(self, case: Case, judgement: Judgement) -> bool:
+        return is_edge_case(self.rulebook, case, judgement, self.conventions)
 
     def _judge(self, case: Case, outcome: Outcome, twin: Twin | None = None) -> Judgement:
         return judge_outcome(self.rulebook, case, outcome, self.conventions, self.declared, twin)

@@ -11,7 +11,7 @@ from adaboost_oracles import boost
 from adaboost_spec import strategies
 from adaboost_spec.core.clause import Clause
 from adaboost_spec.core.comparisons import Comparison
-from adaboost_spec.judge.judging import Judgement
+from adaboost_spec.judge.applying import Judgement
 from adaboost_spec.judge.rulebook import Violation
 from adaboost_spec.theory import FACTS_OF_RUNS, FACTS_OF_SETTINGS, Trace
 from adaboost_verify.findings import finding_of

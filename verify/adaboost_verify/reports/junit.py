@@ -3,7 +3,14 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from adaboost_verify.report import ClauseResult, Finding, Report
-from adaboost_verify.reports.wording import exhibits, printable, provenance, remarks
+from adaboost_verify.reports.wording import (
+    exhibits,
+    notes,
+    printable,
+    provenance,
+    remarks,
+    stage_rows,
+)
 
 
 def render(reports: list[Report]) -> str:
@@ -16,8 +23,9 @@ def render(reports: list[Report]) -> str:
 
 def _suite(report: Report) -> Element:
     suite = Element("testsuite", name=printable(report.target), time=f"{report.seconds:.3f}")
+    stages = [(f"stage {stage}", status) for stage, status, _ in stage_rows(report)]
     properties = SubElement(suite, "properties")
-    for name, value in provenance(report):
+    for name, value in [("grade", report.grade), *stages, *provenance(report)]:
         _add(properties, "property", name=name, value=value)
     for result in report.clauses:
         _outcome(_case(suite, report, result.id), report, result)
@@ -26,7 +34,7 @@ def _suite(report: Report) -> Element:
     # A job that failed must never look green, whichever clauses it reached.
     if report.verdict == "inconclusive" or not (report.ok or suite.findall("*/failure")):
         _add(_case(suite, report, "verdict"), "failure", report.headline, message=report.headline)
-    _add(suite, "system-out", "\n".join([report.headline, *report.notes]))
+    _add(suite, "system-out", "\n".join([f"{report.grade}: {report.headline}", *notes(report)]))
     _count(suite)
     return suite
 

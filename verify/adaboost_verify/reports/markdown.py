@@ -8,10 +8,12 @@ from adaboost_verify.reports.wording import (
     STATUSES,
     counts,
     exhibits,
+    notes,
     printable,
     provenance,
     ratio,
     remarks,
+    stage_rows,
 )
 
 MARKS = {"pass": "✅", "fail": "❌", "inconclusive": "❔", "warn": "⚠️", "known": "📌"}
@@ -27,19 +29,21 @@ def render(reports: list[Report]) -> str:
 
 
 def _overview(reports: list[Report]) -> str:
-    rows = ([report.target, report.verdict, *counts(report).values()] for report in reports)
-    return _table(["Target", "Verdict", *STATUSES], rows)
+    rows = ([report.target, report.grade, *counts(report).values()] for report in reports)
+    return _table(["Target", "Grade", *STATUSES], rows)
 
 
 def _section(report: Report) -> Iterator[str]:
-    yield f"## {MARKS[report.verdict]} {report.verdict.capitalize()}: {_text(report.target)}"
+    yield f"## {MARKS[report.verdict]} {report.grade.capitalize()}: {_text(report.target)}"
     yield _text(report.headline)
     yield from (f"{MARKS['fail']} {_text(problem)}" for problem in report.problems)
     for finding in report.findings:
         yield from _finding(finding)
-    if report.notes:
+    if report.stages:
+        yield _table(["Stage", "Status", "Evidence"], stage_rows(report))
+    if notes(report):
         yield "### Notes"
-        yield "\n".join(f"- {_text(note)}" for note in report.notes)
+        yield "\n".join(f"- {_text(note)}" for note in notes(report))
     if report.clauses:
         yield _folded("Every clause", _clauses(report))
     if facts := provenance(report):

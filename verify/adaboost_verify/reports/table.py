@@ -5,16 +5,23 @@ import io
 import re
 
 from adaboost_verify.report import Report
+from adaboost_verify.reports import headlines
 from adaboost_verify.reports.wording import STATUSES, counts, printable
 
+# Columns are only ever added at the end, as scripts may read them by position.
+_COUNTED = [status for status in STATUSES if status != "implied"]
 HEADER = [
     "target",
     "verdict",
-    *STATUSES,
+    *_COUNTED,
     "first failure",
     "what went wrong",
     "likely cause",
     "headline",
+    "implied",
+    "grade",
+    "unverified stages",
+    "cases",
 ]
 
 # A spreadsheet would run such a cell as a formula, or read it as a number, date or truth value.
@@ -34,11 +41,15 @@ def _row(report: Report) -> list[str | int]:
     return [
         _cell(report.target),
         report.verdict,
-        *counts(report).values(),
+        *(counts(report)[status] for status in _COUNTED),
         _cell(first.clause if first else ""),
         _cell(first.message if first else ""),
         _cell(first.cause.text if first and first.cause else ""),
         _cell(report.headline.partition("\n")[0]),
+        counts(report)["implied"],
+        report.grade,
+        " ".join(each.stage for each in report.stages if each.status == "unverified"),
+        _cell(headlines.coverage(report.coverage)),
     ]
 
 

@@ -17,7 +17,9 @@ MOST_IN_FULL = 3
 
 _STYLES = {
     "pass": "green", "warn": "yellow", "fail": "bold red", "known": "magenta",
-    "unobservable": "dim", "inconclusive": "bold yellow",
+    "unobservable": "dim", "implied": "cyan",
+    "right": "green", "edge-cases": "yellow", "wrong": "red", "unchecked": "yellow",
+    "verified": "green", "failed": "red", "suspect": "yellow", "unverified": "dim",
 }  # fmt: skip
 
 
@@ -33,18 +35,18 @@ def show(report: Report, console: Console) -> None:
     """The table first and the verdict last, where a terminal leaves the reader."""
     console.print(_text(report.target, "bold"))
     _show_clauses(report, console)
+    _show_stages(report, console)
     _show_conventions(report, console)
     _show_findings(report.findings, console)
-    _show_ending(report, report.headline, console)
+    _show_ending(report, report.grade, report.headline, console)
 
 
 def show_replay(report: Report, console: Console) -> None:
     console.print(_text(report.target, "bold"))
     _show_findings(report.findings, console)
     headlines = {"pass": "The saved case now passes.", "fail": "The saved case still fails."}
-    _show_ending(
-        report, headlines.get(report.verdict, "The saved case could not be judged."), console
-    )
+    headline = headlines.get(report.verdict, "The saved case could not be judged.")
+    _show_ending(report, report.verdict, headline, console)
 
 
 def _captured(write: Callable[[Console], None]) -> str:
@@ -59,16 +61,15 @@ def _show_findings(findings: list[Finding], console: Console) -> None:
         _show_finding(finding, console, in_full=index < MOST_IN_FULL)
 
 
-def _show_ending(report: Report, headline: str, console: Console) -> None:
-    if report.problems or report.notes:
-        console.print()
+def _show_ending(report: Report, word: str, headline: str, console: Console) -> None:
+    console.print()
     for problem in report.problems:
         console.print(_labelled("PROBLEM", _STYLES["fail"], problem))
-    for note in report.notes:
+    for note in wording.notes(report):
         console.print(_labelled("Note:", "bold", note))
     console.print()
     console.print(
-        _labelled(report.verdict.upper(), f"bold {_STYLES[report.verdict]}", headline),
+        _labelled(word.upper(), f"bold {_STYLES.get(word, 'yellow')}", headline),
         soft_wrap=True,
     )
 
@@ -76,7 +77,7 @@ def _show_ending(report: Report, headline: str, console: Console) -> None:
 def show_table(reports: list[Report], console: Console) -> None:
     table = Table(
         "Target",
-        "Verdict",
+        "Grade",
         "Pass",
         "Warn",
         "Fail",
@@ -104,7 +105,7 @@ def show_table(reports: list[Report], console: Console) -> None:
         ]
         table.add_row(
             _text(report.target),
-            Text(report.verdict, _STYLES[report.verdict]),
+            Text(report.grade, _STYLES[report.grade]),
             *map(str, figures),
             _text(remark),
         )
@@ -132,8 +133,14 @@ def _show_clauses(report: Report, console: Console) -> None:
             _show_wrapped(_labelled(title, "dim", ", ".join(unseen)), console)
 
 
+def _show_stages(report: Report, console: Console) -> None:
+    console.print(Text("\nStages of a round", "bold"))
+    for stage, status, basis in wording.stage_rows(report):
+        console.print(Text.assemble(f"  {stage:<36}", (f"{status:<13}", _STYLES[status]), basis))
+
+
 def _clause_line(result: ClauseResult) -> Text:
-    last = result.detail if result.status == "unobservable" else wording.ratio(result)
+    last = result.detail if result.status in ("unobservable", "implied") else wording.ratio(result)
     return Text.assemble(
         f"  {result.id:<36}",
         (f"{result.status:<13}", _STYLES[result.status]),

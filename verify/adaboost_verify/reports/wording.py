@@ -5,7 +5,8 @@ from collections import Counter
 from typing import get_args
 
 from adaboost_verify.report import ClauseResult, Finding, Report, Status
-from adaboost_verify.reports.witness import describe
+from adaboost_verify.reports import headlines
+from adaboost_verify.reports.witness import counted, describe
 
 STATUSES: tuple[Status, ...] = get_args(Status)
 
@@ -24,6 +25,23 @@ def counts(report: Report) -> dict[Status, int]:
     """The clauses that bind the implementation, by status. Facts of the theory earn it nothing."""
     found = Counter(result.status for result in report.clauses if result.kind == "I")
     return {status: found[status] for status in STATUSES}
+
+
+def stage_rows(report: Report) -> list[tuple[str, str, str]]:
+    """Each stage, its status, and on what it was verified."""
+    return [
+        (
+            each.stage,
+            each.status,
+            f"{each.evidence} in {counted(each.cases, 'case')}" * bool(each.cases),
+        )
+        for each in report.stages
+    ]
+
+
+def notes(report: Report) -> list[str]:
+    """What limits the report, beginning with how many cases it rests on."""
+    return [headlines.coverage(report.coverage)] * bool(report.stages) + report.notes
 
 
 def ratio(result: ClauseResult) -> str:

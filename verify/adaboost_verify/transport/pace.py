@@ -66,6 +66,15 @@ class Pace:
         self._too_slow += [] if is_hang else [size]
         return is_hang
 
+    def timed_out_suddenly(self, size: Size) -> bool:
+        """Whether it is a hang after all, given a shorter run of the same case that just ended."""
+        shorter, seconds = self._finished[-1]
+        is_hang = HANG_FACTOR * seconds * size.times(shorter) < self.patience(size)
+        if is_hang:
+            self._has_hung = True
+            self._too_slow.remove(size)
+        return is_hang
+
     def _expected(self, size: Size) -> float:
         """Fixed costs make most estimates too long, and early stops make a few too short."""
         estimates = [seconds * size.times(other) for other, seconds in self._finished]

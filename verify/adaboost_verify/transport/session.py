@@ -10,9 +10,9 @@ from typing import Any
 import msgspec
 
 from adaboost_spec.formats.arrays import decode, encode
-from adaboost_spec.formats.cases import Case
+from adaboost_spec.formats.cases import LONG_RUN, Case
 from adaboost_spec.formats.protocol import PROTOCOL_VERSION, Greeting, Hello
-from adaboost_spec.formats.runs import Crashed, Outcome, Refused
+from adaboost_spec.formats.runs import Crashed, Outcome, Refused, Run
 from adaboost_verify.errors import CannotRun, NeverRan, Uncallable
 from adaboost_verify.transport.pace import Pace, Size
 from adaboost_verify.transport.process import KEPT_OUTPUT, Died, Process, TimedOut
@@ -115,7 +115,7 @@ class Session:
             outcome: Outcome = read_reply(line, Outcome)
         except Died as death:
             self._end()
-            return self._after_death(death, process.output, size)
+            return self._after_death(death, process.output, case)
         self._deaths_in_a_row = 0
         if isinstance(outcome, Crashed):
             if isinstance(self.target.source, str) and outcome.message.startswith(_NOT_ITS_FAULT):
@@ -152,14 +152,21 @@ class Session:
         if time.monotonic() >= self._deadline:
             raise GaveUp(self._out_of_time)
 
-    def _after_death(self, death: Died, output: str, size: Size) -> Crashed:
+    def _after_death(self, death: Died, output: str, case: Case) -> Crashed:
         if isinstance(death, TimedOut):
             self._check_time()
-            if not self._pace.timed_out(size):
+            if not (self._pace.timed_out(Size.of(case)) or self._hangs_only_when_long(case)):
                 raise TooSlow
         self.deaths += 1
         self._deaths_in_a_row += 1
         return Crashed(str(death), output)
+
+    def _hangs_only_when_long(self, case: Case) -> bool:
+        """Other cases say little of a long run's pace. The same one with fewer rounds says more."""
+        if case.rounds <= LONG_RUN:
+            return False
+        shorter = self.fit(msgspec.structs.replace(case, rounds=LONG_RUN))
+        return isinstance(shorter, Run) and self._pace.timed_out_suddenly(Size.of(case))
 
     def _start(self) -> Process:
         source, environment = self.target.source, {}

@@ -17,7 +17,7 @@ def policies(replay: Replay) -> Iterator[tuple[str, str, int]]:
             yield "above_half", "negative", round.number
         elif round.error.regime is Regime.WORSE and round.number < count:
             yield "above_half", "zero", round.number
-        elif round.error.regime is Regime.ZERO and round.number < asked and round.term.observed:
+        elif round.error.regime is Regime.ZERO and round.number < asked and round.term.shown:
             yield "at_zero", follows, round.number
         elif (
             round.number == 1 < asked and round.term.stored and _is_half(replay, round.error.value)

@@ -11,6 +11,7 @@ import numpy as np
 from adaboost_spec.algorithms.discrete.round import DISCRETE
 from adaboost_spec.algorithms.discrete.vote import score_factor
 from adaboost_spec.core.errors import Regime
+from adaboost_spec.core.evidence import Evidence
 from adaboost_spec.core.loop import Offer, Prefix
 from adaboost_spec.core.tolerances import ROUNDINGS, Tolerance, tolerance_of
 from adaboost_spec.formats.cases import Case
@@ -25,6 +26,7 @@ MOST_SOLVED_STEPS = 64
 
 def readings(case: Case, bare: Record, tolerance: Tolerance) -> Iterator[Record]:
     """The readings of a run. It is right if any one of them is; most runs have only one."""
+    bare = _with_rules_on_every_point(case, bare)
     run = bare.run
     if run.rules is not None and run.coefficients is not None:
         yield _with_stored_rules(case, bare, run.rules, shown_terms(run, bare.conventions))
@@ -60,6 +62,27 @@ def boundaries_met(case: Case, conventions: Conventions) -> list[Regime]:
 
 def scripted_rules(script: np.ndarray, calls: int) -> np.ndarray:
     return np.asarray(script[np.minimum(np.arange(calls), len(script) - 1)])
+
+
+def _with_rules_on_every_point(case: Case, bare: Record) -> Record:
+    """Rules that were seen on the training rows alone hold elsewhere only if they are stumps."""
+    seen, stumps = bare.run.rules, bare.stumps
+    if seen is None or len(seen) == 0 or seen.shape[1] == bare.point_count:
+        return bare
+    if stumps is None:
+        # The script says more than they do.
+        return replace(bare, run=msgspec.structs.replace(bare.run, rules=None))
+    is_stump = bare.conventions.learner == "stump"
+    every = stumps.every() if is_stump else np.empty((0, bare.point_count))
+    distinct, which = np.unique(seen, axis=0, return_inverse=True)
+    # Where the stumps that match a rule all agree, their mean is ±1.
+    matches = distinct @ every[:, : case.rows].T == case.rows
+    means = matches @ every / np.maximum(matches.sum(axis=1, keepdims=True), 1)
+    means[:, : case.rows] = distinct
+    agreed = np.flatnonzero((np.abs(means) == 1).all(axis=0))
+    rules = np.where(means < 0, -1.0, 1.0)[which.ravel()]
+    bare = replace(bare, run=msgspec.structs.replace(bare.run, rules=rules))
+    return bare.on_points(np.intersect1d(agreed, stumps.settled_points))
 
 
 def _with_stored_rules(case: Case, bare: Record, stored: np.ndarray, terms: list[Term]) -> Record:
@@ -134,7 +157,12 @@ def _solved_terms(rules: np.ndarray, bare: Record, tolerance: Tolerance) -> list
     # The learner's last rules may have been turned down.
     kept = len(np.trim_zeros(steps, "b"))
     return [
-        Term(float(step), doubt=2 * float(doubts.sum()), step_doubt=2 * float(doubt))
+        Term(
+            float(step),
+            Evidence.INFERRED,
+            doubt=2 * float(doubts.sum()),
+            step_doubt=2 * float(doubt),
+        )
         for step, doubt in zip(steps[:kept], doubts, strict=False)
     ]
 

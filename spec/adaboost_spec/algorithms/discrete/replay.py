@@ -9,6 +9,9 @@ from adaboost_spec.core.quantities import Quantity
 from adaboost_spec.judge.replay import Replay
 from adaboost_spec.judge.rounds import Round
 
+# An error in a step that is smaller still is weighed against this, as it is in the vote.
+SMALL_STEP = 0.1
+
 
 class DiscreteReplay(Replay):
     @cached_property
@@ -26,4 +29,5 @@ class DiscreteReplay(Replay):
     def coefficient_is(self, round: Round, expected: float, bound: float) -> Comparison:
         scale = self.record.coefficient_scale
         found = equal(Quantity.COEFFICIENT, scale * round.taken, scale * expected, scale * bound)
-        return found.at(round.number)
+        size = scale * max(abs(expected), SMALL_STEP * self.record.learning_rate)
+        return found.at(round.number).resting_on(round.term.evidence).relative_to(size)

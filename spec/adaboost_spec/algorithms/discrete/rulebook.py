@@ -14,6 +14,7 @@ from adaboost_spec.algorithms.discrete.requirements import (
 )
 from adaboost_spec.algorithms.discrete.round import DISCRETE
 from adaboost_spec.algorithms.discrete.shapes import malformed
+from adaboost_spec.algorithms.discrete.stages import suspects, verified
 from adaboost_spec.core.clause import Clause
 from adaboost_spec.core.errors import Regime
 from adaboost_spec.judge.rulebook import Rulebook
@@ -24,6 +25,7 @@ _LEADERS = (
     step.reported_error,
     step.coefficient,
     direction.chosen,
+    direction.weighted,
     boundary.zero,
     boundary.one,
     boundary.half,
@@ -61,4 +63,6 @@ RULEBOOK = Rulebook(
     malformed=malformed,
     readings=readings,
     boundaries_met=boundaries_met,
+    verified=verified,
+    suspects=suspects,
 )

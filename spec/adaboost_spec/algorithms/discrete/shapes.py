@@ -14,12 +14,14 @@ from adaboost_spec.judge.rulebook import Violation
 def malformed(case: Case, run: Run) -> Violation | None:
     """The first part of the run that has the wrong form, with the clause that it belongs to."""
     points = len(case.points)
+    # Rules may be shown on the training rows alone.
+    width = case.rows if run.rules is not None and run.rules.shape[1:] == (case.rows,) else points
     stored = None if run.rules is None else len(run.rules)
     shapes: list[tuple[Clause, str, tuple[int | None, ...]]] = [
         (model.prediction, "predictions", (points,)),
         (model.score, "scores", (points,)),
         (model.probability, "probabilities", (points, 2)),
-        (model.score, "rules", (None, points)),
+        (model.score, "rules", (None, width)),
         (model.score, "coefficients", (stored,)),
         (step.reported_error, "errors", (None,)),
         (step.normaliser, "normalisers", (None,)),

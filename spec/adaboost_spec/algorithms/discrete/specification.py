@@ -22,5 +22,5 @@ def _generated_trials(abilities: Abilities) -> "SearchStrategy[Trial]":
 
 
 SPECIFICATION = Specification(
-    "discrete", RULEBOOK, infer, policies, directed_trials, larger_trials, _generated_trials
+    RULEBOOK, infer, policies, directed_trials, larger_trials, _generated_trials
 )

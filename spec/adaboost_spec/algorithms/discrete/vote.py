@@ -3,10 +3,12 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from adaboost_spec.core.comparisons import Comparison, all_equal, holds
+from adaboost_spec.core.evidence import Evidence
 from adaboost_spec.formats.conventions import Link, ScoreScale
 from adaboost_spec.judge.records import Record
 
@@ -25,10 +27,12 @@ def linked(link: Link, scores: np.ndarray, total_vote: float) -> np.ndarray:
     return np.asarray((1 + (shares if link == "vote share" else np.tanh(shares))) / 2)
 
 
-def mass_up_to(margins: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The margins in order, and the weight of the rows up to each."""
-    order = np.argsort(margins)
-    return margins[order], np.cumsum(weights[order])
+class Margins(NamedTuple):
+    """yF on some training rows, all from one source."""
+
+    values: np.ndarray
+    rows: np.ndarray
+    evidence: Evidence
 
 
 @dataclass(frozen=True)
@@ -49,41 +53,21 @@ class Outputs:
         return score_factor(self.record.conventions.score or "F", self.total_vote)
 
     @cached_property
-    def margins(self) -> np.ndarray:
-        """yF on each training row, by the model's own score wherever that was shown."""
-        scores = self.replayed.copy()
-        if self.record.run.scores is not None and self.known:
-            scores[self.record.shown] = self.record.run.scores / self.factor
-        return np.asarray(self.record.labels * scores[: self.record.rows])
+    def margins(self) -> list[Margins]:
+        """By the model's own scores; and by its steps, unless those scores cover every row."""
+        scores, terms = self.record.run.scores, self.record.terms or []
+        if not self.known or self.total_vote == 0:
+            return []
+        own = [] if scores is None else [self._own(scores / self.factor)]
+        return self._completed(own) if all(term.shown for term in terms) else own
 
     @cached_property
-    def wrong(self) -> np.ndarray:
-        """Whether each training row is misclassified, by the model's own label if it was shown."""
-        run = self.record.run
-        votes = self.replayed.copy()
-        own = run.predictions if run.predictions is not None else run.scores
-        if own is not None:
-            votes[self.record.shown] = own
-        return np.asarray(~(self.record.labels * votes[: self.record.rows] > 0))
-
-    @property
-    def training_error(self) -> float:
-        return float(np.dot(self.record.initial_weights, self.wrong))
-
-    @property
-    def margins_observed(self) -> bool:
-        """Whether the margins rest on something that the model showed, and not on exact steps."""
-        terms = self.record.terms or []
-        shown = self.record.run.scores is not None or all(term.observed for term in terms)
-        return self.known and shown and self.total_vote > 0
-
-    @cached_property
-    def margin_distribution(self) -> tuple[np.ndarray, np.ndarray]:
-        """The levels θ in [0, 1) at which the mass of margins up to θ jumps, and that mass."""
-        levels, masses = mass_up_to(self.margins / self.total_vote, self.record.initial_weights)
-        positive = (levels > 0) & (levels < 1)
-        mass_at_zero = masses[levels <= 0].max(initial=0.0)
-        return np.append(0.0, levels[positive]), np.append(mass_at_zero, masses[positive])
+    def training_errors(self) -> list[tuple[float, Evidence]]:
+        """The weight of the rows that are misclassified, from the same two sources."""
+        run, weights = self.record.run, self.record.initial_weights
+        votes = run.scores if run.predictions is None else run.predictions
+        sources = self._completed([] if votes is None else [self._own(votes)])
+        return [(float(weights[rows] @ ~(values > 0)), kind) for values, rows, kind in sources]
 
     def scores_are(
         self, what: str, own: np.ndarray, replayed: np.ndarray, total_vote: float
@@ -101,4 +85,16 @@ class Outputs:
         wrong = clear & (own != np.sign(scores))
         worst = int(np.argmax(np.abs(scores) * wrong))
         found = holds(what, not wrong.any(), float(own[worst]), float(np.sign(scores[worst])))
-        return found.at(None, int(self.record.shown[worst]))
+        return found.at(None, int(self.record.shown[worst])).telling_if(bool(clear.any()))
+
+    def _own(self, votes: np.ndarray) -> Margins:
+        is_row = self.record.shown < self.record.rows
+        rows = self.record.shown[is_row]
+        return Margins(self.record.labels[rows] * votes[is_row], rows, Evidence.OBSERVED)
+
+    def _completed(self, own: list[Margins]) -> list[Margins]:
+        record = self.record
+        if own and len(own[0].rows) == record.rows:
+            return own
+        replayed = record.labels * self.replayed[: record.rows]
+        return [*own, Margins(replayed, np.arange(record.rows), Evidence.DERIVED)]

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from adaboost_spec.algorithms.discrete.cases.scripts import Plan, forgetting, scripted
-from adaboost_spec.algorithms.discrete.cases.steering import sensitive
+from adaboost_spec.algorithms.discrete.cases.steering import sensitive, with_close_calls
 from adaboost_spec.core.variations import VARIATIONS
 from adaboost_spec.formats.cases import Case, with_rows
 from adaboost_spec.formats.trials import Trial
@@ -16,13 +16,22 @@ from adaboost_spec.strategies.abilities import Abilities
 
 LONG_ROUNDS = 1100
 MANY_ROWS = 5000
+# Where the split lies among many values.
+RAMP_SHARES = (1 / 15, 14 / 15)
 
 Named = Iterator[tuple[str, Case]]
 
 
 def directed_trials(abilities: Abilities) -> Iterator[Trial]:
     """Plain cases come first, so that a plain fault is met before its effects on the hard ones."""
-    for family in (_ordinary, _with_options, _degenerate, _steered, _near_boundaries):
+    for family in (
+        _ordinary,
+        _fine_grained,
+        _with_options,
+        _degenerate,
+        _steered,
+        _near_boundaries,
+    ):
         for name, case in family(abilities):
             yield Trial(name, abilities.fitted(case))
     for case in guard_cases(abilities):
@@ -74,6 +83,20 @@ def _ordinary(abilities: Abilities) -> Named:
         yield "close calls", sensitive(6, 14, 130, at_rate)
 
 
+def _fine_grained(abilities: Abilities) -> Named:
+    """Ordinary data that a coarse search, a rounded threshold or a large guard gets wrong."""
+    yield "overtaken", datasets.overtaken(2)
+    small_errors = replace(datasets.cycle(12, 14), learning_rate=abilities.usual_rate)
+    yield "small errors", with_close_calls(small_errors)
+    for share in RAMP_SHARES:
+        yield "many values", datasets.ramp(600, share)
+    # float32 rounds some tenths up and others down, and cannot tell seconds since 1970 apart.
+    line = datasets.line("-+--++-+++--", 6)
+    yield "decimals", datasets.rescaled(line, 0.1, 0.1)
+    yield "decimals", datasets.rescaled(line, -0.7, 0.3)
+    yield "timestamps", datasets.rescaled(datasets.table(3, 24, 2, 8, 5), 1.7e9 + 1, 3)
+
+
 def _wide_agreements() -> np.ndarray:
     """Seventy columns, of which the last is the best."""
     agreements = datasets.noisy_columns(np.random.default_rng(0), 24, 70)
@@ -100,6 +123,10 @@ def _with_options(abilities: Abilities) -> Named:
             yield "options", sensitive(seed, 12, 16, template)
     for rate in abilities.other_rates[:1]:
         yield "separable", replace(datasets.line("--++", 2), learning_rate=rate)
+    if abilities.other_rates:
+        yield "large rate", replace(plain, rounds=2, learning_rate=2.5)
+        yield "large rate", replace(plain, rounds=30, learning_rate=3.0)
+        yield "large rate", replace(datasets.table(1, 24, 3, 5, 12), learning_rate=5.0)
 
 
 def _degenerate(abilities: Abilities) -> Named:
@@ -176,6 +203,7 @@ def _varied(abilities: Abilities) -> Iterator[Trial]:
     )
     bases = {
         "features as uint8": bytes_only,
+        "continued training": replace(small_integers, rounds=2 * rounds),
         "larger weights": weighted,
         "smaller weights": weighted,
     }

@@ -6,38 +6,77 @@ import numpy as np
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from adaboost_spec.algorithms.discrete.cases.scripts import Plan, scripted
-from adaboost_spec.algorithms.discrete.cases.steering import sensitive
-from adaboost_spec.core.variations import DTYPES, VARIATIONS
+from adaboost_spec.algorithms.discrete.cases.scripts import MISTAKEN_MASS, Plan, steered
+from adaboost_spec.algorithms.discrete.cases.steering import with_close_calls
+from adaboost_spec.core.variations import VARIATIONS, Relation
 from adaboost_spec.formats.cases import Case
 from adaboost_spec.formats.trials import Trial
 from adaboost_spec.strategies import datasets
 from adaboost_spec.strategies.abilities import Abilities
 
-_seeds = st.integers(0, 2**31 - 1)
 _rounds = st.integers(1, 8)
-_shares = st.sampled_from([0.5, 0.3, 0.7, 0.1, 0.9])
+_few = st.integers(1, 6)
+_signs = st.sampled_from([1, -1])
 _patterns = st.text("-+", min_size=1, max_size=10).map(
     lambda signs: f"{signs}{'+' if signs[0] == '-' else '-'}"
 )
-_signs = st.sampled_from([1, -1])
+_agreements = st.lists(st.tuples(_signs, _signs, _signs), min_size=1, max_size=7)
+_four_counts = st.lists(_few, min_size=4, max_size=4)
 
 
 def _separable(left: int, right: int, signs: str, rounds: int) -> Case:
     return datasets.line(signs[0] * left + signs[1] * right, rounds)
 
 
-_few = st.integers(1, 6)
-_noises = st.sampled_from([0.0, 0.5, 2.0])
-_table_sizes = st.integers(4, 40), st.integers(1, 4), st.integers(2, 16)
-_even_counts = st.integers(3, 20).map(lambda half: 2 * half)
-_agreements = st.lists(st.tuples(_signs, _signs, _signs), min_size=1, max_size=7)
-_four_counts = st.lists(_few, min_size=4, max_size=4)
+@st.composite
+def _bytes(draw: st.DrawFn, least_rows: int, most_rows: int, columns: int) -> np.ndarray:
+    """A table of numbers below 256. A row is one draw, which is far quicker than one a cell."""
+    row = st.binary(min_size=columns, max_size=columns)
+    count = draw(st.integers(least_rows, most_rows))
+    return np.array([list(each) for each in draw(st.lists(row, min_size=count, max_size=count))])
+
+
+@st.composite
+def _labelled(draw: st.DrawFn, cells: np.ndarray) -> np.ndarray:
+    """Labels that follow the last column, and the first more or less."""
+    hints = cells[:, -1] + draw(st.sampled_from([0, 1, 4])) * cells[:, 0]
+    return datasets.top_rows(hints, draw(st.sampled_from([0.5, 0.3, 0.7, 0.1, 0.9])))
+
+
+@st.composite
+def _noisy(draw: st.DrawFn) -> Case:
+    """Features with a few values each, in several scales."""
+    scales = draw(st.lists(st.sampled_from(datasets.SCALES), min_size=1, max_size=4))
+    cells = draw(_bytes(4, 40, len(scales) + 1))
+    origins, spacings = np.array(scales).T
+    ranks = cells[:, :-1] * draw(st.integers(2, 16)) // 256
+    return datasets.dataset(origins + spacings * ranks, draw(_labelled(cells)), draw(_rounds))
+
+
+@st.composite
+def _halved(draw: st.DrawFn) -> Case:
+    """Columns that each halve the rows, with unequal classes."""
+    cells = draw(_bytes(6, 40, draw(_few) + 1))
+    cells = cells[: len(cells) // 2 * 2]
+    features = np.column_stack([datasets.top_rows(column, 0.5) for column in cells.T[:-1]])
+    return datasets.dataset(features, draw(_labelled(cells)), draw(_rounds))
+
+
+@st.composite
+def _close_calls(draw: st.DrawFn, rate: float) -> Case:
+    """Columns that are each right on about two rows in three."""
+    columns = draw(st.integers(4, 12))
+    cells = draw(_bytes(2 * columns, 30, columns + 1))
+    agreements = np.where(cells[:, :-1] < 170, 1, -1) * np.resize([-1, 1], columns)
+    copies = 1 + cells[:, -1] % 3
+    case = datasets.mirrored(np.repeat(agreements, copies, axis=0), draw(st.integers(4, 16)))
+    return with_close_calls(replace(case, learning_rate=rate))
+
 
 FAMILIES: dict[str, st.SearchStrategy[Case]] = {
     "line": st.builds(datasets.line, _patterns, _rounds),
-    "noisy": st.builds(datasets.table, _seeds, *_table_sizes, _rounds, _noises, _shares),
-    "unequal classes": st.builds(datasets.halved, _seeds, _even_counts, _few, _rounds, _shares),
+    "noisy": _noisy(),
+    "unequal classes": _halved(),
     "ties": st.builds(datasets.mirrored, _agreements, _rounds),
     "separable": st.builds(_separable, _few, _few, st.sampled_from(["-+", "+-"]), _rounds),
     "xor": st.builds(datasets.xor, st.integers(1, 4), _rounds),
@@ -56,8 +95,7 @@ def trials(draw: st.DrawFn, abilities: Abilities) -> Trial:
     if family == "scripted":
         case = draw(_scripts(abilities, rate))
     elif family == "close calls":
-        template = replace(datasets.line("-+", 1), learning_rate=rate)
-        case = sensitive(draw(_seeds), draw(st.integers(4, 12)), draw(st.integers(4, 16)), template)
+        case = draw(_close_calls(rate))
     else:
         case = replace(draw(FAMILIES[family]), learning_rate=rate)
         weights = draw(_weights(abilities, case.rows, extreme=rate <= 1 and case.rounds <= 8))
@@ -65,7 +103,8 @@ def trials(draw: st.DrawFn, abilities: Abilities) -> Trial:
     # Scaling or adding extreme weights would round them.
     is_plain = case.script is None and case.initial_weights.min() > 1e-6
     variation = draw(_variations(abilities)) if is_plain else None
-    return Trial(family, abilities.fitted(replace(case, seed=draw(_seeds))), variation)
+    seed = draw(st.integers(0, 2**31 - 1))
+    return Trial(family, abilities.fitted(replace(case, seed=seed)), variation)
 
 
 @st.composite
@@ -78,14 +117,24 @@ def _scripts(draw: st.DrawFn, abilities: Abilities, rate: float) -> Case:
     # No fixed cap outvotes every finite step, so a perfect rule does not meet extreme weights.
     is_extreme = rate <= 1 and plan in ("lightest", "only lightest")
     weights = draw(_weights(abilities, rows, extreme=is_extreme))
-    return scripted(draw(_seeds), rows, [*before, plan, *after], weights, rate)
+
+    def order() -> np.ndarray:
+        return np.argsort(list(draw(st.binary(min_size=rows, max_size=rows))), kind="stable")
+
+    def lottery() -> tuple[np.ndarray, float]:
+        return order(), draw(st.floats(*MISTAKEN_MASS))
+
+    labels = np.resize([1.0, -1.0, -1.0], rows)[order()]
+    return steered(labels, [*before, plan, *after], lottery, weights, rate)
 
 
 @st.composite
 def _weights(draw: st.DrawFn, abilities: Abilities, rows: int, extreme: bool) -> np.ndarray | None:
     if not abilities.capabilities.sample_weights or draw(st.integers(0, 2)) < 2:
         return None
-    weights = np.random.default_rng(draw(_seeds)).integers(1, 13, rows) / 4
+    weights: np.ndarray = (
+        1 + np.array(list(draw(st.binary(min_size=rows, max_size=rows)))) % 12
+    ) / 4
     special = [0.0, 64.0] + [128 * tiny for tiny in abilities.tiny_weights if extreme]
     # The first row keeps its weight, so that the sum is positive.
     for row in draw(st.lists(st.integers(1, rows - 1), max_size=2)):
@@ -94,8 +143,12 @@ def _weights(draw: st.DrawFn, abilities: Abilities, rows: int, extreme: bool) ->
 
 
 def _variations(abilities: Abilities) -> st.SearchStrategy[str | None]:
-    # The small dtypes cannot hold these features. The directed trials cover them.
-    lossy = {f"features as {dtype}" for dtype in DTYPES}
-    names = [name for name, each in VARIATIONS.items() if each.applies(abilities.capabilities)]
-    usable: list[str | None] = [name for name in names if name not in lossy]
+    # The small dtypes cannot hold these features, and a run that has met a boundary has nothing
+    # to continue. The directed trials cover both.
+    usable: list[str | None] = [
+        each.name
+        for each in VARIATIONS.values()
+        if each.applies(abilities.capabilities)
+        if each.relation not in (Relation.DTYPE, Relation.CONTINUED)
+    ]
     return st.sampled_from([None] * 3 * len(usable) + usable)

@@ -1,6 +1,6 @@
 """Cases with a scripted weak learner, which can force any error in any round."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Literal
 
 import numpy as np
@@ -16,6 +16,9 @@ from adaboost_spec.formats.cases import Case, with_script
 Plan = Literal[
     "good", "bad", "perfect", "inverted", "half", "again", "lightest", "only lightest", "cycle"
 ]
+MISTAKEN_MASS = 0.15, 0.45
+# Gives an order of the rows, and a mass: a rule with an edge is wrong on that much of the first.
+Lottery = Callable[[], tuple[np.ndarray, float]]
 
 
 def scripted(
@@ -23,6 +26,16 @@ def scripted(
 ) -> Case:
     random = np.random.default_rng(seed)
     labels = random.permutation(np.resize([1.0, -1.0, -1.0], rows))
+
+    def lottery() -> tuple[np.ndarray, float]:
+        return random.permutation(rows), random.uniform(*MISTAKEN_MASS)
+
+    return steered(labels, plans, lottery, weights, learning_rate)
+
+
+def steered(
+    labels: np.ndarray, plans: list[Plan], lottery: Lottery, weights: object, learning_rate: float
+) -> Case:
     sample_weights = None if weights is None else np.array(weights, dtype=float)
     empty = np.empty((0, 1))
     case = Case(empty, labels, len(plans), empty, sample_weights, learning_rate)
@@ -33,7 +46,7 @@ def scripted(
         assert prefix.reached is not None
         plan = plans[prefix.length]
         is_repeat = plan == "again" and prefix.length > 0
-        mistakes = prefix.notes[0] if is_repeat else _mistakes(plan, prefix.reached, random)
+        mistakes = prefix.notes[0] if is_repeat else _mistakes(plan, prefix.reached, lottery)
         offer = prefix.offer(np.where(mistakes, -labels, labels))
         # A rule at a boundary is passed over, so that the later ones are still steered.
         is_taken = offer.error.regime in (Regime.ORDINARY, Regime.TINY) and offer.error.step < 350
@@ -43,7 +56,7 @@ def scripted(
     script, steps = map(
         np.array, zip(*(each.notes for each in exact_run(case, planned)), strict=True)
     )
-    outputs = np.hstack([np.where(script, -labels, labels), _probes(steps, random)])
+    outputs = np.hstack([np.where(script, -labels, labels), _probes(steps)])
     return with_script(case, outputs)
 
 
@@ -59,7 +72,7 @@ def forgetting(rounds: int, recalls: list[int], learning_rate: float = 1.0) -> C
     return scripted(0, 6, plans, learning_rate=learning_rate)
 
 
-def _mistakes(plan: Plan, weights: Weights, random: np.random.Generator) -> np.ndarray:
+def _mistakes(plan: Plan, weights: Weights, lottery: Lottery) -> np.ndarray:
     rows = np.arange(len(weights.logs))
     lightest = rows == np.where(weights.counted, weights.logs, np.inf).argmin()
     match plan:
@@ -76,24 +89,24 @@ def _mistakes(plan: Plan, weights: Weights, random: np.random.Generator) -> np.n
         case "cycle":
             return np.asarray(rows == weights.logs[:-1].argmin())
         case "bad":
-            return ~_with_an_edge(weights, random)
+            return ~_with_an_edge(weights, lottery)
         case _:
-            return _with_an_edge(weights, random)
+            return _with_an_edge(weights, lottery)
 
 
-def _with_an_edge(weights: Weights, random: np.random.Generator) -> np.ndarray:
+def _with_an_edge(weights: Weights, lottery: Lottery) -> np.ndarray:
     """Mistakes that weigh under 0.45, and more than nothing where the weights allow it."""
-    order = random.permutation(len(weights.logs))
-    order = order[weights.shares[order] < 0.45]
-    count = np.searchsorted(np.cumsum(weights.shares[order]), random.uniform(0.15, 0.45))
+    order, mass = lottery()
+    order = order[weights.shares[order] < MISTAKEN_MASS[1]]
+    count = np.searchsorted(np.cumsum(weights.shares[order]), mass)
     mistakes = np.zeros(len(weights.logs), dtype=bool)
     mistakes[order[: max(1, int(count))]] = True
     return mistakes
 
 
-def _probes(steps: np.ndarray, random: np.random.Generator) -> np.ndarray:
+def _probes(steps: np.ndarray) -> np.ndarray:
     """Close calls, and in a short run points from whose scores each step can be solved."""
-    rounds = len(steps)
+    rounds, random = len(steps), np.random.default_rng(0)
     if rounds > 32:
         return np.asarray(random.choice([-1.0, 1.0], (rounds, 4)))
     one_against_all = np.hstack([np.ones((rounds, 1)), 1 - 2 * np.eye(rounds)])

@@ -61,6 +61,12 @@ def sensitive(seed: int, columns: int, rounds: int, template: Case | None = None
     return replace(case, probes=close_calls(totals, random))
 
 
+def with_close_calls(case: Case) -> Case:
+    """A case on ±1 columns, with probes on which its vote nearly ties."""
+    _, totals = _best_columns(case)
+    return replace(case, probes=close_calls(totals, np.random.default_rng(0)))
+
+
 def _best_columns(case: Case) -> tuple[float, np.ndarray]:
     """The least lead that the best stump ever has, and each column's total coefficient."""
     stumps = Stumps(case, Conventions())

@@ -72,7 +72,7 @@ def _guard(fit: Probe, abilities: Abilities) -> Conventions:
 def _suggested_guards(case: Case, run: Run, conventions: Conventions) -> Iterator[Conventions]:
     """Guards that would give the first step which is too small for its tiny error."""
     replay = first_replay(RULEBOOK, case, run, conventions)
-    for round in [] if replay is None else replay.observed_rounds:
+    for round in [] if replay is None else replay.shown_rounds:
         if (
             0 < round.taken < round.error.step - round.error.relative_step_bound
             and round.losses is not None

@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 from msgspec.structs import replace
 
+from adaboost_spec.algorithms.discrete.cases.directed import RAMP_SHARES
 from adaboost_spec.formats.cases import Case, with_rows
 from adaboost_spec.formats.conventions import Conventions, Criterion
 from adaboost_spec.formats.protocol import Capabilities
@@ -39,7 +40,7 @@ def learner_conventions(
     if found.randomised is None:
         found = replace(found, randomised=probes.varies_with_seed(case, run) or probes.resamples())
     if found.learner == "other" or found.randomised:
-        return found
+        return found.over(Conventions(greedy=probes.is_greedy())) if found.greedy is None else found
     if found.leaf_rows is None:
         found = replace(found, leaf_rows=probes.leaf_rows())
     if found.thresholds is None:
@@ -132,8 +133,33 @@ class _Probes:
             rule = np.where(np.arange(600) < gap, -1.0, 1.0)
             labels = np.where(np.arange(600) == 100, 1.0, rule)
             if not _is(self.rule(datasets.dataset(values, labels, 1)), rule):
-                return "grid"
+                return "grid" if self._is_as_fine_on_many_values() else "all"
         return "all"
+
+    def _is_as_fine_on_many_values(self) -> bool:
+        """A grid divides a range in the same proportions, however many values lie in it."""
+
+        def worst_miss(values: int) -> float:
+            cases = [datasets.ramp(values, share) for share in RAMP_SHARES]
+            rules = [(self.rule(case), case.labels) for case in cases]
+            return max(0.0 if rule is None else float(np.mean(rule != y)) for rule, y in rules)
+
+        # Among 30 values, a threshold's place is blurred by one value.
+        return worst_miss(600) <= worst_miss(30) + 1 / 30
+
+    def is_greedy(self) -> bool:
+        """Whether it finds the one useful column, wherever that is and whatever the seed."""
+        half = datasets.ENOUGH_TO_SAMPLE // 2
+        useless, useful = np.resize([1, -1], half), np.where(np.arange(half) < 0.35 * half, -1, 1)
+        for place in range(6):
+            columns = np.roll([useful, *[useless] * 7], place, axis=0)
+            case = with_rows(
+                datasets.mirrored(columns.T, 1), np.roll(np.arange(2 * half), 61 * place)
+            )
+            rule = self.rule(replace(case, seed=place))
+            if rule is None or np.mean(rule != case.labels) > 0.4:
+                return False
+        return True
 
     def criterion(self, conventions: Conventions) -> Criterion | None:
         columns = [

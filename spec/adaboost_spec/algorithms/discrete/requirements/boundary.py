@@ -10,6 +10,7 @@ from adaboost_spec.algorithms.discrete.replay import DiscreteReplay
 from adaboost_spec.core.clause import clause
 from adaboost_spec.core.comparisons import Comparison, holds
 from adaboost_spec.core.errors import SMALL_EDGE, Regime
+from adaboost_spec.core.evidence import Shown
 from adaboost_spec.core.quantities import Quantity
 from adaboost_spec.formats.cases import LONG_RUN
 from adaboost_spec.formats.conventions import LARGEST_GUARD
@@ -26,18 +27,17 @@ from adaboost_spec.judge.rounds import Round
     proof="""Z = e^−α is positive and falls to 0. In the limit ∏Z = 0, so training.error-bound
         leaves no error. A stand-in for the limit has to outvote all the earlier rules.""",
     observes="the predictions of a stump learner or a scripted one, or the rules",
+    needs=Shown.MODEL,
 )
 def zero(replay: DiscreteReplay) -> Iterator[Comparison]:
     for number in _rounds_at(replay, Regime.ZERO):
-        error = replay.outputs.training_error
-        # A lenient reading puts up with a cap that fails only rows of next to no weight.
-        is_right = error <= replay.tolerance.slack
-        what = (
-            Quantity.ERROR_AFTER_FIRST_PERFECT_RULE
-            if number == 1
-            else Quantity.ERROR_AFTER_PERFECT_RULE
-        )
-        yield holds(what, is_right, error, 0.0).at(number)
+        what = Quantity.ERROR_AFTER_PERFECT_RULE
+        if number == 1:
+            what = Quantity.ERROR_AFTER_FIRST_PERFECT_RULE
+        # Any step is allowed here, so even a vote that the replay sums is a test of it.
+        for error, _ in replay.outputs.training_errors:
+            # A lenient reading puts up with a cap that fails only rows of next to no weight.
+            yield holds(what, error <= replay.tolerance.slack, error, 0.0).at(number)
         yield _no_nan(replay, number)
     yield from _declared_policy(replay, "at_zero")
 
@@ -51,7 +51,7 @@ def zero(replay: DiscreteReplay) -> Iterator[Comparison]:
     observes="the predictions of a stump learner or a scripted one, or the rules",
 )
 def half(replay: DiscreteReplay) -> Iterator[Comparison]:
-    for round in replay.observed_rounds:
+    for round in replay.shown_rounds:
         if round.error.regime is Regime.CHANCE:
             yield replay.coefficient_is(round, round.expected, round.bound)
     for number in _rounds_at(replay, Regime.CHANCE)[:1]:
@@ -90,25 +90,29 @@ def one(replay: DiscreteReplay) -> Iterator[Comparison]:
 @clause(
     "boundary.near",
     statement="""The step keeps its relative accuracy for ε down to 1e-300, and a small edge is
-        still taken. A guard here is a warning.""",
+        still taken. A guard here is a warning, and so is a NaN where a learning rate above 1 takes
+        the weights out of range.""",
     formula=r"\alpha^* = \tfrac12 \ln(1-\varepsilon) - \tfrac12 \ln\varepsilon",
     hypotheses="ε is in the precision's normal range, and the step can change the loss.",
     proof="""ε is a sum of non-negative weights, so it can be had to a relative n·u however small it
         is, and that moves α* by only n·u/2. Near ½, α* is about 2γ, and the loss falls by 2γ².""",
     observes="the coefficients, with sample weights, a scripted learner or a long run",
+    needs=Shown.STEPS,
 )
 def near(replay: DiscreteReplay) -> Iterator[Comparison]:
     for round in replay.rounds:
         if _is_tiny(round) and not _is_forgotten(replay, round):
             yield from _keeps_relative_accuracy(replay, round)
-        elif round.term.observed and round.follows_formula and abs(round.error.edge) < SMALL_EDGE:
+        elif round.term.shown and round.follows_formula and abs(round.error.edge) < SMALL_EDGE:
             yield replay.coefficient_is(round, round.expected, round.bound)
+    if replay.out_of_range and replay.record.learning_rate > 1:
+        yield _no_nan(replay, None)
     upcoming, number = replay.upcoming, len(replay.terms) + 1
     if replay.stopped_without_cause and all(error.edge < SMALL_EDGE for error in upcoming):
         wanted = f"a step for an edge of {upcoming[0].edge:.3g}"
         yield holds(Quantity.PROGRESS, False, "stopped", wanted).at(number)
     is_dropped = upcoming and all(error.regime is Regime.TINY for error in upcoming)
-    if is_dropped and math.isfinite(upcoming[0].relative_step_bound) and not replay.had_cause:
+    if is_dropped and math.isfinite(upcoming[0].relative_step_bound) and not replay.may_stop:
         wanted = f"a step for an error of {upcoming[0].value:.3g}"
         yield holds(Quantity.PROGRESS, False, "stopped", wanted).at(number)
 
@@ -131,13 +135,14 @@ def long_run(replay: DiscreteReplay) -> Iterator[Comparison]:
         is_far = round.number > LONG_RUN and reach > -math.log(replay.tolerance.tiny) / 2
         if _is_tiny(round) and _is_forgotten(replay, round):
             yield from _keeps_relative_accuracy(replay, round)
-        elif is_far and round.term.observed and round.follows_formula:
+        elif is_far and round.term.shown and round.follows_formula:
             yield replay.coefficient_is(round, round.expected, round.bound)
     count = len(replay.terms)
     if count >= LONG_RUN and replay.stopped_without_cause:
         yield holds(Quantity.PROGRESS, False, "stopped", "more rounds").at(count + 1)
     coefficients = replay.run.coefficients
-    if max(count, 0 if coefficients is None else len(coefficients)) > LONG_RUN:
+    is_long = max(count, 0 if coefficients is None else len(coefficients)) > LONG_RUN
+    if is_long and not replay.out_of_range:
         yield _no_nan(replay, None)
 
 
@@ -151,7 +156,7 @@ def _rounds_at(replay: DiscreteReplay, regime: Regime) -> list[int]:
 
 
 def _no_positive_vote(replay: DiscreteReplay, regime: Regime) -> Iterator[Comparison]:
-    for round in replay.observed_rounds:
+    for round in replay.shown_rounds:
         if round.error.regime is regime:
             got = round.taken * replay.record.coefficient_scale
             yield holds(Quantity.COEFFICIENT, round.taken <= 0, got, "0 or less").at(round.number)
@@ -164,7 +169,7 @@ def _no_nan(replay: DiscreteReplay, number: int | None) -> Comparison:
     run = replay.run
     first = np.flatnonzero(np.isnan([] if run.coefficients is None else run.coefficients))
     if len(first) and number is not None and number < first[0] + 1 <= len(replay.rounds):
-        return holds(Quantity.MODEL, True, "", "").at(number)
+        return holds(Quantity.MODEL, True, "", "").at(number).telling_if(False)
     parts = {
         Quantity.COEFFICIENT: run.coefficients,
         Quantity.SCORE: run.scores,
@@ -172,13 +177,15 @@ def _no_nan(replay: DiscreteReplay, number: int | None) -> Comparison:
         Quantity.PROBABILITY: run.probabilities,
     }
     spoiled = [what for what, part in parts.items() if part is not None and np.isnan(part).any()]
-    is_sound = not spoiled or replay.out_of_range
+    is_sound = not spoiled or (
+        replay.out_of_range and (replay.tolerance.lenient or number is not None)
+    )
     return holds(next(iter(spoiled), Quantity.MODEL), is_sound, math.nan, "a number").at(number)
 
 
 def _is_tiny(round: Round) -> bool:
     is_small = round.error.regime is Regime.TINY or 0 < round.error.value <= LARGEST_GUARD
-    return is_small and round.term.observed
+    return is_small and round.term.shown
 
 
 def _is_forgotten(replay: DiscreteReplay, round: Round) -> bool:

@@ -8,8 +8,11 @@ from adaboost_spec.algorithms.discrete.replay import DiscreteReplay
 from adaboost_spec.core.clause import clause
 from adaboost_spec.core.comparisons import Comparison, holds
 from adaboost_spec.core.errors import NO_EDGE
+from adaboost_spec.core.evidence import Evidence, Shown
 from adaboost_spec.core.quantities import Quantity
 from adaboost_spec.core.variations import Relation
+from adaboost_spec.core.weights import Weights
+from adaboost_spec.strategies.datasets import ENOUGH_TO_SAMPLE
 
 
 @clause(
@@ -23,22 +26,25 @@ from adaboost_spec.core.variations import Relation
         so a learner that uses one is held to that. Sums of n weights are only good to an absolute
         n·u, and rules closer than that are tied.""",
     observes="the rules, the coefficients or the predictions of a stump learner",
+    needs=Shown.RULES | Shown.STEPS,
 )
 def chosen(replay: DiscreteReplay) -> Iterator[Comparison]:
     record, stumps = replay.record, replay.record.stumps
     if stumps is None or not stumps.predictable:
         return
     for round in replay.rounds:
-        if round.before is None or not (record.rules_observed or round.term.observed):
+        if round.before is None or not (record.rules_observed or round.term.shown):
             continue
         # A negative step is a positive one along the negated rule.
         rule = record.rule(round.number - 1)[: record.rows] * (-1 if round.taken < 0 else 1)
         best = stumps.best(round.before)[:, : record.rows]
         if (best == rule).all(axis=1).any():
-            yield holds(Quantity.RULE, True, "", "").at(round.number)
+            yield (
+                holds(Quantity.RULE, True, "", "").at(round.number).resting_on(record.rule_evidence)
+            )
             continue
         rule_error = round.before.measure(rule != record.labels).value
-        least = min(round.before.measure(other != record.labels).value for other in best)
+        least = min(error.value for error in stumps.best_errors(round.before))
         if rule_error > least + 1e-6 * least:
             got, wanted = (
                 f"one with error {rule_error:.7g}",
@@ -52,6 +58,41 @@ def chosen(replay: DiscreteReplay) -> Iterator[Comparison]:
 
 
 @clause(
+    "direction.weighted",
+    statement="""Any learner follows the weights, also one that draws a sample by them: where most
+        columns are wrong on little weight, its rule has a clear edge.""",
+    formula=r"""\operatorname{median}_j \varepsilon(x_j) \le 0.15 \implies \varepsilon(h) < 0.4""",
+    hypotheses="""There are 400 rows or more, each column is a rule, and the learner is greedy: with
+        equal weights it finds a single column of error 0.35 among seven of error ½.""",
+    proof="""A weight acts as copies of its row do, and a sample of m rows drawn by weight gives
+        each error to within about 1/√m. So this choice is easier than those that the learner is
+        known to make. One that ignores the weights returns its last rule, whose error is ½.""",
+    observes="the rules, or the coefficients of a stump learner",
+    needs=Shown.RULES | Shown.STEPS,
+)
+def weighted(replay: DiscreteReplay) -> Iterator[Comparison]:
+    record, stumps = replay.record, replay.record.stumps
+    if stumps is None or record.rows < ENOUGH_TO_SAMPLE or record.rule_evidence is Evidence.DERIVED:
+        return
+    if not (record.conventions.greedy or stumps.predictable) or not stumps.is_mirrored:
+        return
+
+    def is_easy(weights: Weights | None) -> bool:
+        if weights is None or weights.round != 2:
+            return False
+        errors = (stumps.left[1:, : record.rows] == (record.labels > 0)) @ weights.shares
+        return bool(np.median(np.minimum(errors, 1 - errors)) <= 0.15)
+
+    for round in replay.rounds[:2]:
+        if is_easy(round.before):
+            got = f"one with error {round.error.value:.3g}"
+            found = holds(Quantity.RULE, abs(round.error.edge) > 0.1, got, "one with a clear edge")
+            yield found.at(round.number).resting_on(record.rule_evidence)
+    if replay.stopped_early and is_easy(replay.last) and not replay.may_stop:
+        yield holds(Quantity.PROGRESS, False, "stopped", "a rule with a clear edge").at(2)
+
+
+@clause(
     "direction.progress",
     statement="A run does not stall at ε = ½ while its learner has a clearly better rule.",
     formula=r"\min_{h \in \mathcal H} \varepsilon(h) < \tfrac12 \implies \alpha \ne 0",
@@ -59,6 +100,7 @@ def chosen(replay: DiscreteReplay) -> Iterator[Comparison]:
     proof="""Such a rule has Z < 1, so the loss can still fall. The rule just used has error ½ by
         update.half-error: a learner that returns it again has not looked at the new weights.""",
     observes="the rules or the coefficients of a stump learner",
+    needs=Shown.RULES | Shown.STEPS,
 )
 def progress(replay: DiscreteReplay) -> Iterator[Comparison]:
     record, stumps = replay.record, replay.record.stumps
@@ -67,9 +109,7 @@ def progress(replay: DiscreteReplay) -> Iterator[Comparison]:
     for round in replay.rounds:
         stalled = round.error.regime in NO_EDGE and not round.follows_formula
         if stalled and round.before is not None:
-            best = stumps.best(round.before)[:, : record.rows]
-            errors = [round.before.measure(rule != record.labels) for rule in best]
-            stalled = all(error.regime not in NO_EDGE for error in errors)
+            stalled = all(error.regime not in NO_EDGE for error in stumps.best_errors(round.before))
         yield holds(Quantity.PROGRESS, not stalled, "stalled", "a rule with an edge").at(
             round.number
         )

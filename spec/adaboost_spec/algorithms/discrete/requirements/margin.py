@@ -1,12 +1,14 @@
 """Margins: how decisively the vote is won on each row."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from adaboost_spec.algorithms.discrete.replay import DiscreteReplay
 from adaboost_spec.core.clause import clause
 from adaboost_spec.core.comparisons import Comparison, at_most, below_exponential
+from adaboost_spec.core.evidence import Shown
+from adaboost_spec.core.margins import mass_up_to
 from adaboost_spec.core.quantities import Quantity
 
 
@@ -17,10 +19,11 @@ from adaboost_spec.core.quantities import Quantity
     hypotheses="A is positive and finite.",
     proof="Each rule gives ±1, so |F| ≤ Σ|α| by the triangle inequality.",
     observes="scores",
+    needs=Shown.SCORES,
 )
 def margin_range(replay: DiscreteReplay) -> Iterator[Comparison]:
     outputs, scores = replay.outputs, replay.run.scores
-    if scores is not None and outputs.margins_observed:
+    if scores is not None and outputs.margins:
         largest = float(np.abs(scores).max()) / outputs.factor / outputs.total_vote
         yield at_most(Quantity.LARGEST_MARGIN, largest, 1.0, 2 * outputs.bound / outputs.total_vote)
 
@@ -36,12 +39,13 @@ def margin_range(replay: DiscreteReplay) -> Iterator[Comparison]:
         training.loss-product. The mass jumps only at a margin and the bound rises with θ, so it is
         enough to test θ = 0 and each margin.""",
     observes="the coefficients or the scores, with rules that are shown or are stumps",
+    needs=Shown.MODEL,
+    follows_from="step.coefficient",
 )
 def margin_bound(replay: DiscreteReplay) -> Iterator[Comparison]:
-    outputs = replay.outputs
-    if replay.last is not None and outputs.margins_observed:
-        levels, _ = outputs.margin_distribution
-        yield from _mass_is_below(replay, levels * outputs.total_vote + replay.totals.log_product)
+    if replay.last is not None:
+        total_vote, log_product = replay.total_vote, replay.totals.log_product
+        yield from _mass_is_below(replay, lambda levels: levels * total_vote + log_product)
 
 
 @clause(
@@ -55,25 +59,42 @@ def margin_bound(replay: DiscreteReplay) -> Iterator[Comparison]:
         most ρ. Next, ln ρ² = ln(1−4γ²) + 2θ·atanh 2γ is greatest at θ = γ. With t = 2γ it is then
         Σ t^2k·(1/(2k−1) − 1/k), whose first term is 0 and whose others are negative.""",
     observes="the coefficients or the scores, with rules that are shown or are stumps",
+    needs=Shown.MODEL,
+    follows_from="step.coefficient",
 )
 def geometric(replay: DiscreteReplay) -> Iterator[Comparison]:
     edge = replay.least_edge
-    if edge is None or replay.record.learning_rate != 1 or not replay.outputs.margins_observed:
+    if edge is None or replay.record.learning_rate != 1:
         return
-    levels, _ = replay.outputs.margin_distribution
-    log_rate = ((1 - levels) * np.log1p(-2 * edge) + (1 + levels) * np.log1p(2 * edge)) / 2
-    log_limits = len(replay.rounds) * log_rate + replay.totals.log_inflation
-    yield from _mass_is_below(replay, np.where(levels <= edge, log_limits, 0))
+
+    def log_limits(levels: np.ndarray) -> np.ndarray:
+        log_rate = ((1 - levels) * np.log1p(-2 * edge) + (1 + levels) * np.log1p(2 * edge)) / 2
+        return np.where(
+            levels <= edge, len(replay.rounds) * log_rate + replay.totals.log_inflation, 0
+        )
+
+    yield from _mass_is_below(replay, log_limits)
 
 
-def _mass_is_below(replay: DiscreteReplay, log_limits: np.ndarray) -> Iterator[Comparison]:
+def _mass_is_below(
+    replay: DiscreteReplay, log_limits_at: Callable[[np.ndarray], np.ndarray]
+) -> Iterator[Comparison]:
     """The level at which the mass comes closest to its limit. A limit of 1 or more says nothing."""
-    levels, masses = replay.outputs.margin_distribution
-    telling = np.flatnonzero(log_limits < 0)
-    if len(telling):
-        tightest = telling[np.argmax(np.log(masses[telling]) - log_limits[telling])]
-        # Errors in the steps move both ∏Z and A.
-        log_bound = 2 * (replay.totals.bound + replay.outputs.bound)
-        mass, log_limit = float(masses[tightest]), log_limits[tightest]
-        found = below_exponential(Quantity.MARGIN_MASS, mass, log_limit, log_bound)
-        yield found.qualified(f"up to {levels[tightest]:.6g}")
+    # Errors in the steps move both ∏Z and A.
+    log_bound = 2 * (replay.totals.bound + replay.outputs.bound)
+    for margins, rows, evidence in replay.outputs.margins:
+        levels, masses = _jumps(margins / replay.total_vote, replay.record.initial_weights[rows])
+        log_limits = log_limits_at(levels)
+        if len(telling := np.flatnonzero(log_limits < 0)):
+            tightest = telling[np.argmax(np.log(masses[telling]) - log_limits[telling])]
+            mass, log_limit = float(masses[tightest]), log_limits[tightest]
+            found = below_exponential(Quantity.MARGIN_MASS, mass, log_limit, log_bound)
+            yield found.qualified(f"up to {levels[tightest]:.6g}").resting_on(evidence)
+
+
+def _jumps(margins: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The levels θ in [0, 1) at which the mass of margins up to θ jumps, and that mass."""
+    levels, masses = mass_up_to(margins, weights)
+    positive = (levels > 0) & (levels < 1)
+    mass_at_zero = masses[levels <= 0].max(initial=0.0)
+    return np.append(0.0, levels[positive]), np.append(mass_at_zero, masses[positive])

@@ -11,6 +11,7 @@ from adaboost_spec.algorithms.discrete.vote import linked
 from adaboost_spec.core.clause import clause
 from adaboost_spec.core.comparisons import Comparison, all_equal, at_most, holds
 from adaboost_spec.core.errors import Regime
+from adaboost_spec.core.evidence import Shown
 from adaboost_spec.core.quantities import Quantity
 from adaboost_spec.core.tolerances import ROUNDINGS
 from adaboost_spec.core.variations import Relation
@@ -24,6 +25,7 @@ from adaboost_spec.formats.conventions import Link
     hypotheses="Every rule gives −1 or +1. The scale is one of F, 2F, F/A and 2F/A.",
     proof="This is the function whose loss the rounds minimised. A positive scale keeps its sign.",
     observes="scores",
+    needs=Shown.SCORES,
 )
 def score(replay: DiscreteReplay) -> Iterator[Comparison]:
     own, outputs = replay.run.scores, replay.outputs
@@ -41,6 +43,7 @@ def score(replay: DiscreteReplay) -> Iterator[Comparison]:
     hypotheses="None. Where F is not shown, it is that of some correct run on the same data.",
     proof="By population.bayes the sign of the score that is being estimated is the best guess.",
     observes="predictions, with scores or rules or a stump learner",
+    needs=Shown.PREDICTIONS,
 )
 def prediction(replay: DiscreteReplay) -> Iterator[Comparison]:
     labels, own_scores, outputs = replay.run.predictions, replay.run.scores, replay.outputs
@@ -59,7 +62,9 @@ def prediction(replay: DiscreteReplay) -> Iterator[Comparison]:
         # Whatever the rules were, the loss is at most 1, so some row is right or has a score of 0.
         rows = replay.record.rows
         is_inverted = (labels[:rows] == -replay.record.labels).all() and np.ptp(labels[:rows]) > 0
-        yield holds(Quantity.TRAINING_LABELS, not is_inverted, "wrong", "some to be right")
+        yield holds(
+            Quantity.TRAINING_LABELS, not is_inverted, "wrong", "some to be right"
+        ).telling_if(is_inverted)
 
 
 @clause(
@@ -72,13 +77,16 @@ def prediction(replay: DiscreteReplay) -> Iterator[Comparison]:
     proof="""The first link inverts population.minimiser. The other two are not calibrated, but
         they too rise with F and give ½ at F = 0.""",
     observes="probabilities",
+    needs=Shown.PROBABILITIES,
 )
 def probability(replay: DiscreteReplay) -> Iterator[Comparison]:
     probabilities, labels = replay.run.probabilities, replay.run.predictions
     if probabilities is None or replay.out_of_range:
         return
-    # An exponential, a sum and a quotient stand between a score and each probability.
-    rounding = 3 * ROUNDINGS * replay.tolerance.output_unit
+    # An exponential, a sum and a quotient stand between a score and each probability. A share of
+    # the vote has the rounding of its sums over the rules too.
+    count = len(replay.terms) if replay.record.terms is not None else replay.record.rounds_asked
+    rounding = (3 + (count or 0)) * ROUNDINGS * replay.tolerance.output_unit
     sums, positive = probabilities.sum(axis=1), probabilities[:, 1]
     yield all_equal(Quantity.PROBABILITY_SUM, sums, np.ones(len(sums)), rounding)
     yield all_equal(Quantity.PROBABILITY_RANGE, positive, np.clip(positive, 0, 1), rounding)
@@ -131,6 +139,7 @@ def _follows_link(
     hypotheses="A stop for zero training error comes in the first round that reaches it.",
     proof="While 0 < ε < ½ the next step is finite and lowers the loss, so there is more to do.",
     observes="the coefficients or the rules",
+    needs=Shown.RULES | Shown.STEPS,
 )
 def rounds(replay: DiscreteReplay) -> Iterator[Comparison]:
     asked, run = replay.record.rounds_asked, replay.run
@@ -188,6 +197,18 @@ def invariance(replay: DiscreteReplay) -> Iterator[Comparison]:
 )
 def refit(replay: DiscreteReplay) -> Iterator[Comparison]:
     yield from replay.same_model(Relation.REFIT)
+
+
+@clause(
+    "model.continued",
+    statement="Continued training goes on where it stopped: two fits of k rounds equal one of 2k.",
+    formula=r"w_i \propto w_{0,i}\, e^{-y_i F_k(x_i)}",
+    hypotheses="The model offers to add rounds, and is given the same rows again.",
+    proof="By update.unrolled the weights of round k + 1 are a function of the first k terms.",
+    observes="predictions of a model with a warm start",
+)
+def continued(replay: DiscreteReplay) -> Iterator[Comparison]:
+    yield from replay.same_model(Relation.CONTINUED)
 
 
 @clause(

@@ -7,10 +7,12 @@ import numpy as np
 from adaboost_spec.algorithms.discrete.replay import DiscreteReplay
 from adaboost_spec.core.clause import clause
 from adaboost_spec.core.comparisons import Comparison, at_most
-from adaboost_spec.core.errors import exp
+from adaboost_spec.core.errors import NO_EDGE, exp
+from adaboost_spec.core.evidence import Shown
 from adaboost_spec.core.quantities import Quantity
+from adaboost_spec.formats.cases import LARGE_RATE
 
-# population.estimate counts a run once ∏Z pins every score to within this.
+# A run passes population.estimate only once every score is pinned to within this.
 CONVERGED = 0.05
 
 
@@ -19,19 +21,23 @@ CONVERGED = 0.05
     statement="""On a few distinct points with mixed labels, and rules that span them, F tends to
         half the empirical log-odds.""",
     formula=r"F_M(x) \to \tfrac12 \ln \frac{\hat\eta(x)}{1 - \hat\eta(x)}",
-    hypotheses="""Each point has rows of both classes; the learner's rules span the
-        functions on those points; the learner returns a best stump; the run is long.""",
+    hypotheses="""0 < ν < 2. Each point has rows of both classes, the learner's rules span the
+        functions on those points, and it returns a best stump. At ν = 2 the loss never falls.""",
     proof="""The loss splits into one term for each point, least at f = ½ ln(η/(1−η)) by
         population.minimiser. With d = F − f it is Σ c·cosh d, where c = 2√(W₊W₋). A step along a
         stump with edge γ multiplies it by at most exp(−2ν(2−ν)γ²), and the loss is bounded below,
         so the edges tend to 0. They are the slopes along a spanning set, so every c·sinh d does
-        too. The check goes further: L(F) − L(f) = Σ c·(cosh d − 1) must have shrunk to what ∏Z
-        allows, which bounds each d.""",
+        too. The check goes further: L(F) − L(f) = Σ c·(cosh d − 1) must have shrunk to what
+        best stumps guarantee, whichever rules the run took, and that bounds each d.""",
     observes="scores, or coefficients of a stump learner",
+    needs=Shown.MODEL,
+    follows_from="step.coefficient",
 )
 def estimate(replay: DiscreteReplay) -> Iterator[Comparison]:
     record, outputs = replay.record, replay.outputs
-    if record.stumps is None or replay.last is None or not outputs.margins_observed:
+    if record.stumps is None or replay.last is None or not outputs.margins:
+        return
+    if record.learning_rate >= LARGE_RATE:
         return
     first_rows, point_of_row = record.stumps.distinct_rows
     positive = np.bincount(point_of_row, record.initial_weights * (record.labels > 0))
@@ -44,12 +50,26 @@ def estimate(replay: DiscreteReplay) -> Iterator[Comparison]:
         excess = max(exp(log_loss) - least_losses.sum(), 0)
         return np.asarray(np.arccosh(1 + excess / least_losses))
 
-    limits = reach(replay.totals.log_product)
-    bounds = reach(replay.totals.log_product + replay.totals.bound + outputs.bound) - limits
-    # Until ∏Z is near the least possible loss, the run has not begun to estimate anything.
-    if (limits + bounds).max() < CONVERGED:
-        scores = (record.labels * outputs.margins)[first_rows]
-        gaps = np.abs(scores - np.log(positive / negative) / 2)
-        for row, gap, limit, bound in zip(first_rows, gaps, limits, bounds, strict=True):
-            what = Quantity.ESTIMATE
-            yield at_most(what, gap, limit, bound + outputs.bound).at(None, int(row))
+    log_loss = _guaranteed_log_loss(replay)
+    limits = reach(log_loss)
+    bounds = reach(log_loss + replay.totals.bound + outputs.bound) - limits
+    has_converged = (limits + bounds).max() < CONVERGED
+    margins, _, evidence = outputs.margins[-1]
+    gaps = np.abs((record.labels * margins)[first_rows] - np.log(positive / negative) / 2)
+    for row, gap, limit, bound in zip(first_rows, gaps, limits, bounds, strict=True):
+        found = at_most(Quantity.ESTIMATE, gap, limit, bound + outputs.bound)
+        yield found.at(None, int(row)).resting_on(evidence).telling_if(has_converged)
+
+
+def _guaranteed_log_loss(replay: DiscreteReplay) -> float:
+    """ln ∏Z, where a round that stalled counts as the least that a best stump would have done."""
+    log_loss, stumps = replay.totals.log_product, replay.record.stumps
+    if stumps is None or not stumps.predictable:
+        return log_loss
+    for round in replay.rounds:
+        if round.before is not None and round.error.regime in NO_EDGE and not round.follows_formula:
+            errors = stumps.best_errors(round.before)
+            log_loss += max(
+                each.log_normaliser(each.step) * (each.regime not in NO_EDGE) for each in errors
+            )
+    return log_loss

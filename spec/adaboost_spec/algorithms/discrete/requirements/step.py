@@ -6,6 +6,7 @@ from adaboost_spec.algorithms.discrete.replay import DiscreteReplay
 from adaboost_spec.core.clause import clause
 from adaboost_spec.core.comparisons import Comparison, equal, holds
 from adaboost_spec.core.errors import Regime, exp
+from adaboost_spec.core.evidence import Evidence, Shown
 from adaboost_spec.core.quantities import Quantity
 
 
@@ -16,6 +17,7 @@ from adaboost_spec.core.quantities import Quantity
     hypotheses="The weights are those left by the run's own earlier rules and coefficients.",
     proof="This is the definition of ε. By step.loss-ratio it is all that the loss knows of h.",
     observes="each round's error",
+    needs=Shown.ERRORS,
 )
 def reported_error(replay: DiscreteReplay) -> Iterator[Comparison]:
     for round in replay.rounds:
@@ -35,9 +37,10 @@ def reported_error(replay: DiscreteReplay) -> Iterator[Comparison]:
     proof="""Z′(α) = εe^α − (1−ε)e^−α vanishes where e^2α = (1−ε)/ε, and by step.convex that is
         the minimum. With t = 1−2ε the quotient is (1+t)/(1−t), whose half logarithm is atanh t.""",
     observes="each round's coefficient",
+    needs=Shown.STEPS,
 )
 def coefficient(replay: DiscreteReplay) -> Iterator[Comparison]:
-    for round in replay.observed_rounds:
+    for round in replay.shown_rounds:
         if round.follows_formula or round.error.regime is Regime.CHANCE:
             yield replay.coefficient_is(round, round.expected, round.bound)
 
@@ -50,6 +53,7 @@ def coefficient(replay: DiscreteReplay) -> Iterator[Comparison]:
     hypotheses="0 < ε < 1, and no boundary policy replaces the step.",
     proof="(1−ε)/ε exceeds 1 just when ε < ½, and putting 1−ε for ε inverts it.",
     observes="each round's coefficient",
+    needs=Shown.STEPS,
 )
 def sign(replay: DiscreteReplay) -> Iterator[Comparison]:
     for round in replay.formula_rounds:
@@ -66,15 +70,19 @@ def sign(replay: DiscreteReplay) -> Iterator[Comparison]:
     proof="""e^α* = √((1−ε)/ε), so each term of Z is √(ε(1−ε)); and 4ε(1−ε) = 1−4γ². At ν·α* the
         two terms are that root times e^±(1−ν)α*.""",
     observes="each round's coefficient or normaliser",
+    needs=Shown.NORMALISERS | Shown.STEPS,
+    follows_from="step.coefficient",
 )
 def normaliser(replay: DiscreteReplay) -> Iterator[Comparison]:
     for round in replay.rounds:
         reported = round.term.reported_normaliser
-        if not round.follows_formula or (reported is None and not round.term.observed):
+        if not round.follows_formula or (reported is None and not round.term.shown):
             continue
+        evidence = Evidence.DERIVED if reported is None else Evidence.OBSERVED
         if reported is None:
             reported = exp(round.error.log_normaliser(round.taken))
         expected = exp(round.error.log_normaliser(round.expected))
         # Z moves by at most itself times the error in α, and as much again through the weights.
         bound = 3 * round.bound / min(1.0, replay.record.learning_rate) * expected
-        yield equal(Quantity.NORMALISER, reported, expected, bound).at(round.number)
+        found = equal(Quantity.NORMALISER, reported, expected, bound).relative_to(expected)
+        yield found.at(round.number).resting_on(evidence)

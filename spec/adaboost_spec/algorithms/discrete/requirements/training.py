@@ -5,6 +5,7 @@ Each clause sets what the run did against ∏Z at the steps that were called for
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,10 @@ from adaboost_spec.algorithms.discrete.replay import DiscreteReplay
 from adaboost_spec.core.clause import clause
 from adaboost_spec.core.comparisons import Comparison, at_most, below_exponential, equal
 from adaboost_spec.core.errors import log
+from adaboost_spec.core.evidence import Evidence, Shown
 from adaboost_spec.core.quantities import Quantity
+from adaboost_spec.formats.cases import LARGE_RATE
+from adaboost_spec.judge.rounds import Totals
 
 COEFFICIENTS = "the coefficients, with rules that are shown or are stumps"
 
@@ -24,16 +28,34 @@ COEFFICIENTS = "the coefficients, with rules that are shown or are stumps"
     hypotheses="Every step so far is finite.",
     proof="Sum update.unrolled over the rows: the weights add up to 1.",
     observes="the scores, or " + COEFFICIENTS,
+    needs=Shown.MODEL,
+    follows_from="step.coefficient",
 )
 def loss_product(replay: DiscreteReplay) -> Iterator[Comparison]:
-    what = Quantity.LOSS
+    for loss, totals in _log_losses(replay):
+        found = equal(Quantity.LOSS, loss.value, totals.log_product, loss.bound)
+        yield found.at(loss.round).resting_on(loss.evidence)
+
+
+class _LogLoss(NamedTuple):
+    value: float
+    bound: float
+    round: int | None
+    evidence: Evidence
+
+
+def _log_losses(replay: DiscreteReplay) -> Iterator[tuple[_LogLoss, Totals]]:
+    """ln L(F) after each round by its steps, and at the end by the model's own scores."""
     for round, totals in replay.progress:
-        yield equal(what, totals.log_loss, totals.log_product, totals.bound).at(round.number)
+        yield _LogLoss(totals.log_loss, totals.bound, round.number, Evidence.DERIVED), totals
     outputs, last = replay.outputs, replay.last
-    if replay.run.scores is not None and outputs.margins_observed and last and not last.floored:
-        own = float(np.logaddexp.reduce(replay.first.logs - outputs.margins))
-        bound = replay.totals.bound + 2 * outputs.bound + last.replay_noise
-        yield equal(what, own, replay.totals.log_product, bound)
+    if last is None or last.floored:
+        return
+    for margins, rows, evidence in outputs.margins:
+        if evidence is Evidence.OBSERVED and len(rows) == replay.record.rows:
+            own = float(np.logaddexp.reduce(replay.first.logs - margins))
+            bound = replay.totals.bound + 2 * outputs.bound + last.replay_noise
+            yield _LogLoss(own, bound, None, evidence), replay.totals
 
 
 @clause(
@@ -43,12 +65,21 @@ def loss_product(replay: DiscreteReplay) -> Iterator[Comparison]:
     hypotheses="0 < ν < 2, and the step is not 0.",
     proof="Z(ν·α*) = cosh((1−ν)α*)/cosh α*, which is below 1 when |1−ν| < 1.",
     observes=COEFFICIENTS,
+    needs=Shown.NORMALISERS | Shown.STEPS,
+    follows_from="step.coefficient",
 )
 def loss_decreases(replay: DiscreteReplay) -> Iterator[Comparison]:
-    if replay.record.learning_rate < 2:
-        for round in replay.formula_rounds:
-            change = round.error.log_normaliser(round.taken)
-            yield at_most(Quantity.LOSS_CHANGE, change, 0.0, round.bound).at(round.number)
+    if replay.record.learning_rate >= LARGE_RATE:
+        return
+    for round in replay.formula_rounds:
+        reported = round.term.reported_normaliser
+        change = round.error.log_normaliser(round.taken) if reported is None else log(reported)
+        evidence = Evidence.DERIVED if reported is None else Evidence.OBSERVED
+        # A reported Z has the noise of its weights too, as in step.normaliser.
+        bound = 3 * round.bound / min(1.0, replay.record.learning_rate)
+        yield (
+            at_most(Quantity.LOSS_CHANGE, change, 0.0, bound).at(round.number).resting_on(evidence)
+        )
 
 
 @clause(
@@ -58,17 +89,18 @@ def loss_decreases(replay: DiscreteReplay) -> Iterator[Comparison]:
     hypotheses="Every step is finite.",
     proof="exp(−yF) ≥ 1 wherever yF ≤ 0. Average with w₀ and use training.loss-product.",
     observes="the coefficients, or the predictions of a stump learner",
+    needs=Shown.MODEL,
+    follows_from="step.coefficient",
 )
 def error_bound(replay: DiscreteReplay) -> Iterator[Comparison]:
+    what = Quantity.TRAINING_ERROR
     for round, totals in replay.progress:
         if totals.log_product < 0:
-            yield below_exponential(
-                Quantity.TRAINING_ERROR, totals.training_error, totals.log_product, totals.bound
-            ).at(round.number)
+            found = below_exponential(what, totals.training_error, totals.log_product, totals.bound)
+            yield found.at(round.number).resting_on(Evidence.DERIVED)
     log_product, log_bound = _final_product(replay)
-    if log_product < 0:
-        own_error = replay.outputs.training_error
-        yield below_exponential(Quantity.TRAINING_ERROR, own_error, log_product, log_bound)
+    for error, evidence in replay.outputs.training_errors if log_product < 0 else ():
+        yield below_exponential(what, error, log_product, log_bound).resting_on(evidence)
 
 
 def _final_product(replay: DiscreteReplay) -> tuple[float, float]:
@@ -96,14 +128,16 @@ def _final_product(replay: DiscreteReplay) -> tuple[float, float]:
         the integral of a·tanh(ta) over t from c to 1. As tanh(ta) ≥ t·tanh a and a ≥ tanh a for
         a ≥ 0, it is at least (1−c²)·tanh²a/2 = 2ν(2−ν)γ².""",
     observes=COEFFICIENTS,
+    needs=Shown.MODEL,
+    follows_from="step.coefficient",
 )
 def edge_bound(replay: DiscreteReplay) -> Iterator[Comparison]:
     rate = replay.record.learning_rate
-    for round, totals in replay.progress:
+    for loss, totals in _log_losses(replay):
         limit = totals.log_inflation - 2 * rate * (2 - rate) * totals.squared_edges
-        if limit < 0 and rate < 2:
-            what = Quantity.LOSS
-            yield at_most(what, totals.log_loss, limit, totals.bound).at(round.number)
+        if limit < 0 and rate < LARGE_RATE:
+            found = at_most(Quantity.LOSS, loss.value, limit, loss.bound)
+            yield found.at(loss.round).resting_on(loss.evidence)
 
 
 @clause(
@@ -115,6 +149,8 @@ def edge_bound(replay: DiscreteReplay) -> Iterator[Comparison]:
     proof="By the two bounds above the training error is then less than the weight of any one row.",
     observes="the predictions of a stump learner, or the rules",
     excusable=False,
+    needs=Shown.MODEL,
+    follows_from="step.coefficient",
 )
 def zero_error(replay: DiscreteReplay) -> Iterator[Comparison]:
     edge, rate, totals = replay.least_edge, replay.record.learning_rate, replay.totals
@@ -123,7 +159,8 @@ def zero_error(replay: DiscreteReplay) -> Iterator[Comparison]:
     weights = replay.record.initial_weights
     log_limit = totals.log_inflation - 2 * rate * (2 - rate) * edge**2 * len(replay.rounds)
     if log_limit + totals.bound + replay.outputs.bound < log(weights[weights > 0].min()):
-        yield equal(Quantity.TRAINING_ERROR, replay.outputs.training_error, 0.0, 0.0)
+        for error, evidence in replay.outputs.training_errors:
+            yield equal(Quantity.TRAINING_ERROR, error, 0.0, 0.0).resting_on(evidence)
 
 
 @clause(
@@ -133,15 +170,15 @@ def zero_error(replay: DiscreteReplay) -> Iterator[Comparison]:
     hypotheses="Every step is finite.",
     proof="One row's term w₀·exp(−yF) is at most the whole loss, which is ∏Z.",
     observes="the scores, or " + COEFFICIENTS,
+    needs=Shown.MODEL,
+    follows_from="step.coefficient",
 )
 def divergence(replay: DiscreteReplay) -> Iterator[Comparison]:
-    what = Quantity.LARGEST_TERM
+    what, outputs = Quantity.LARGEST_TERM, replay.outputs
     for round, totals in replay.progress:
-        yield at_most(what, totals.log_largest_term, totals.log_product, totals.bound).at(
-            round.number
-        )
-    outputs, totals = replay.outputs, replay.totals
-    if replay.run.scores is not None and outputs.margins_observed and replay.last is not None:
-        largest = float((np.log(replay.record.initial_weights) - outputs.margins).max())
-        bound = totals.bound + 2 * outputs.bound
-        yield at_most(what, largest, totals.log_product, bound)
+        found = at_most(what, totals.log_largest_term, totals.log_product, totals.bound)
+        yield found.at(round.number).resting_on(Evidence.DERIVED)
+    for margins, rows, evidence in outputs.margins if replay.last is not None else ():
+        largest = float((np.log(replay.record.initial_weights[rows]) - margins).max())
+        bound = replay.totals.bound + 2 * outputs.bound
+        yield at_most(what, largest, replay.totals.log_product, bound).resting_on(evidence)

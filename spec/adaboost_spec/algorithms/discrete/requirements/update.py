@@ -8,6 +8,7 @@ import numpy as np
 from adaboost_spec.algorithms.discrete.replay import DiscreteReplay
 from adaboost_spec.core.clause import clause
 from adaboost_spec.core.comparisons import Comparison, all_equal, equal, holds
+from adaboost_spec.core.evidence import Evidence, Shown
 from adaboost_spec.core.quantities import Quantity
 from adaboost_spec.core.weights import Weights
 from adaboost_spec.judge.rounds import Round
@@ -25,6 +26,7 @@ LOCAL_ROUNDS = 64
     hypotheses="The sample weights s are non-negative with a positive sum, or all 1.",
     proof="Before round 1, F = 0, so every row's exp(−yF) is 1.",
     observes=LEARNER_WEIGHTS,
+    needs=Shown.WEIGHTS,
 )
 def initial(replay: DiscreteReplay) -> Iterator[Comparison]:
     seen = replay.record.seen_weights
@@ -39,6 +41,7 @@ def initial(replay: DiscreteReplay) -> Iterator[Comparison]:
     hypotheses="Every step so far is finite.",
     proof="Each update multiplies by a positive, finite number, and divides by their mean.",
     observes=LEARNER_WEIGHTS,
+    needs=Shown.WEIGHTS,
 )
 def distribution(replay: DiscreteReplay) -> Iterator[Comparison]:
     seen = replay.run.weights
@@ -62,6 +65,7 @@ def distribution(replay: DiscreteReplay) -> Iterator[Comparison]:
     hypotheses="0 < ε < 1. With a learning rate the multipliers are e^±α/Z.",
     proof="Divide e^±α* = ((1−ε)/ε)^±½ by Z = 2√(ε(1−ε)).",
     observes=LEARNER_WEIGHTS,
+    needs=Shown.WEIGHTS,
 )
 def multipliers(replay: DiscreteReplay) -> Iterator[Comparison]:
     for round, mistakes, old, new, after in _updates(replay):
@@ -78,6 +82,8 @@ def multipliers(replay: DiscreteReplay) -> Iterator[Comparison]:
     hypotheses="0 < ε < 1. With a learning rate the error is ε·e^α/Z.",
     proof="The mistakes weighed ε in all, and each is multiplied by 1/(2ε).",
     observes=f"the coefficients, or {LEARNER_WEIGHTS}",
+    needs=Shown.WEIGHTS | Shown.STEPS,
+    follows_from="step.coefficient",
 )
 def half_error(replay: DiscreteReplay) -> Iterator[Comparison]:
     what = Quantity.NEW_ERROR
@@ -89,12 +95,9 @@ def half_error(replay: DiscreteReplay) -> Iterator[Comparison]:
     if replay.run.weights is None:
         # The weights are then those that its α leads to. That error's slope in α is at most ½.
         for round in replay.formula_rounds:
-            yield equal(
-                what,
-                _error_after(round, round.taken),
-                _error_after(round, round.expected),
-                round.bound,
-            ).at(round.number)
+            got, expected = _error_after(round, round.taken), _error_after(round, round.expected)
+            found = equal(what, got, expected, round.bound)
+            yield found.at(round.number).resting_on(Evidence.DERIVED)
 
 
 def _error_after(round: Round, size: float) -> float:
@@ -108,6 +111,7 @@ def _error_after(round: Round, size: float) -> float:
     hypotheses="0 < ε < 1, and no boundary policy replaces the step.",
     proof="The two multipliers are in the ratio e^2α, and step.sign gives the sign of α.",
     observes=LEARNER_WEIGHTS,
+    needs=Shown.WEIGHTS,
 )
 def emphasis(replay: DiscreteReplay) -> Iterator[Comparison]:
     for round, mistakes, old, new, after in _updates(replay):
@@ -125,6 +129,7 @@ def emphasis(replay: DiscreteReplay) -> Iterator[Comparison]:
     hypotheses="Every step so far is finite.",
     proof="Each round multiplies by exp(−αyh)/Z, and the exponents add up to −yF.",
     observes=LEARNER_WEIGHTS,
+    needs=Shown.WEIGHTS,
 )
 def unrolled(replay: DiscreteReplay) -> Iterator[Comparison]:
     for round in replay.rounds:

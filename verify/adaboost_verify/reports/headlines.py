@@ -1,0 +1,104 @@
+"""The sentences that say what a grade rests on."""
+
+from collections.abc import Sequence
+
+from adaboost_spec.core.clause import Clause
+from adaboost_spec.core.evidence import Gap, Stage
+from adaboost_verify.report import Coverage, Finding, Grade, StageResult
+from adaboost_verify.reports.witness import counted
+
+UNFINISHED = "The check did not finish."
+NOT_JUDGED = "The case could not be judged."
+
+_GAPS = {
+    Gap.REFUSED: "refused",
+    Gap.SILENT: "answered with nothing",
+    Gap.LEFT_OUT: "left out after crashes",
+    Gap.TOO_SLOW: "too slow (see --timeout)",
+    Gap.TOO_WIDE: "in part under a bound too wide to count",
+    Gap.UNDECIDED: "with rules that could not be told",
+}
+
+
+def headline(
+    grade: Grade,
+    stages: list[StageResult],
+    findings: list[Finding],
+    problems: list[str],
+    shortfall: str,
+) -> str:
+    def with_status(status: str) -> list[Stage]:
+        return [result.stage for result in stages if result.status == status]
+
+    if grade == "unchecked":
+        sentences = [shortfall]
+    elif grade == "wrong":
+        sentences = [_where_it_fails(with_status("failed"), with_status("suspect"))]
+    else:
+        sentences = ["It is right on ordinary data, and fails in edge cases."] * (grade != "right")
+        sentences += _listed("Verified", with_status("verified"))
+        sentences += _listed("Not verified", with_status("unverified"))
+    statuses = [finding.status for finding in findings]
+    counts = {
+        "failure in an edge case": statuses.count("fail") * (grade == "unchecked"),
+        "known failure": statuses.count("known"),
+        "warning": statuses.count("warn"),
+        "other problem": len(problems),
+    }
+    others = [_counted(count, noun) for noun, count in counts.items() if count]
+    return " ".join(sentences + [f"It has {_joined(others, 'and')}."] * bool(others))
+
+
+def too_little_shown(unverified: Sequence[Stage], gaps: dict[Gap, int]) -> str:
+    """Why a check could not verify these stages, and what to do about it."""
+    advice = (
+        "Its rules cannot be told from what it shows, as they can for a deterministic stump. Keep "
+        "each round's rule and coefficient where they can be read. If this is not AdaBoost for "
+        "two classes, it is not covered."
+    )
+    commonest = max(gaps, key=gaps.__getitem__, default=Gap.UNDECIDED)
+    if commonest is not Gap.UNDECIDED:
+        advice = f"{counted(gaps[commonest], 'case')} of the check: {_GAPS[commonest]}."
+    return f"Its {_joined(unverified, 'and')} could not be verified. {advice}"
+
+
+def coverage(cases: Coverage) -> str:
+    """How many cases were judged, how large they were, and what became of the others."""
+    sizes = counted(cases.rows, "row"), counted(cases.rounds, "round"), f"{cases.classes} classes"
+    text = f"{counted(cases.judged, 'case')} judged in full"
+    text += f", with up to {_joined(sizes, 'and')}" if cases.rows else ""
+    gaps = [f"{count:,} {_GAPS[gap]}" for gap, count in cases.gaps.items() if count]
+    return f"{text}; {', '.join(gaps)}." if gaps else f"{text}."
+
+
+def missed(count: int) -> str:
+    return f"{counted(count, 'case')} for it did not run, so it cannot pass."
+
+
+def unobservable(clause: Clause, job: str, may_be_hidden: bool) -> str:
+    if job == "audit":
+        return "It does not arise in this model, or only `check` can judge it."
+    needs = clause.observes or "the check to finish"
+    return f"Hidden by a failure, or needs {needs}." if may_be_hidden else f"Needs {needs}."
+
+
+def _where_it_fails(failed: list[Stage], suspect: list[Stage]) -> str:
+    places = [f"in the {stage}" for stage in failed]
+    if 0 < len(suspect) < len(Stage):
+        places.append(f"in the {_joined(suspect, 'or')}")
+    return f"It fails on ordinary data{', ' * bool(places)}{_joined(places, 'and')}."
+
+
+def _listed(title: str, stages: list[Stage]) -> list[str]:
+    return [f"{title}: {', '.join(stages)}."] if stages else []
+
+
+def _counted(count: int, phrase: str) -> str:
+    noun, separator, rest = phrase.partition(" in ")
+    return f"{counted(count, noun)}{separator}{rest}"
+
+
+def _joined(words: Sequence[str], conjunction: str) -> str:
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
