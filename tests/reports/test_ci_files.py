@@ -63,7 +63,7 @@ def test_the_action_audits_a_model(project):
     inputs = {"model": "model.skops", "data": "train.csv", "label": "target", "strict": "true"}
     inputs |= {"weight": "row weight", "require": "step.error\nmodel.score", "junit": "out/a.xml"}
     code, summary = run_action(project, inputs)
-    assert code == 0 and summary.startswith("## ✅ Pass")
+    assert code == 0 and summary.startswith("## ✅ Right")
     assert (project / "out" / "a.xml").exists()
 
 
@@ -77,7 +77,7 @@ def test_the_action_checks_a_command(folder, need):
     need("javascript", bool(shutil.which("node")))
     command = shlex.join(["node", str(ROOT / "examples" / "javascript" / "boost.js")])
     code, summary = run_action(folder, {"command": command, "effort": "quick"})
-    assert code == 0 and summary.startswith("## ✅ Pass")
+    assert code == 0 and summary.startswith("## ✅ Right")
 
 
 def test_a_failure_is_summarised_and_an_odd_name_stays_a_name(tmp_path):

@@ -106,7 +106,7 @@ def test_a_search_that_loses_thresholds_is_no_grid(changed, cuts, grade):
 def test_rounding_the_callers_features_in_place_fails(changed):
     start = "self.rules, self.alphas = [], []"
     report = changed("vote_share", start, f"{start}; X[:] = X.astype(np.float32)")
-    assert (report.grade, report.findings[0].clause) == ("wrong", "model.inputs")
+    assert (report.grade, report.clause("model.inputs").status) == ("wrong", "fail")
 
 
 def test_a_threshold_that_is_stored_in_float32_is_wrong(changed):

@@ -32,11 +32,18 @@ class Fingerprint(msgspec.Struct, frozen=True, array_like=True):
         return self.digest == other.digest and is_close
 
 
+def arithmetic() -> str:
+    """A hash of how this machine rounds, which is what decides a tie between two rules."""
+    values = np.exp(np.sin(np.arange(1000.0)))
+    return _digest([values.sum(), values @ np.log(values), values.reshape(50, 20) @ values[:20]])
+
+
 class Behaviour(msgspec.Struct, forbid_unknown_fields=True):
     """Each case goes by a hash: those that did not fail, and the run of each that did."""
 
     sound: list[str] = []
     failing: dict[str, Fingerprint] = {}
+    arithmetic: str = msgspec.field(default_factory=arithmetic)
 
     def add(self, trial: Trial, failing_outcome: Outcome | None) -> None:
         if failing_outcome is None:

@@ -38,7 +38,7 @@ class Tally:
         ratios = {clause.id: ratio for clause, ratio in judgement.held.items()}
         for clause, comparison in judgement.violations:
             ratios[clause.id] = comparison.ratio
-        for clause, comparison in judgement.earlier.violations if judgement.earlier else ():
+        for clause, comparison in judgement.apart.violations if judgement.apart else ():
             ratios.setdefault(clause.id, comparison.ratio)
         self.cases.update(ratios.keys())
         self.implied.update(clause.id for clause in judgement.implied)

@@ -7,6 +7,7 @@ from typing import Literal
 from adaboost_spec.core.clause import Clause
 from adaboost_spec.core.comparisons import Comparison
 from adaboost_spec.core.evidence import Evidence, Gap, Stage
+from adaboost_spec.core.quantities import Quantity
 from adaboost_spec.judge.replay import Replay
 from adaboost_spec.judge.rulebook import Rulebook, Violation
 
@@ -33,8 +34,8 @@ class Judgement:
     # Why the violations are harmless, if they are, and whether a guard is why.
     excuse: str = ""
     guarded: bool = False
-    # A warning from a round before the failure.
-    earlier: "Judgement | None" = None
+    # What else is wrong, apart from the failure: a warning before it, or a write to the inputs.
+    apart: "Judgement | None" = None
 
     @property
     def status(self) -> Literal["pass", "warn", "fail"]:
@@ -50,6 +51,9 @@ def apply_clauses(rulebook: Rulebook, replay: Replay) -> Judgement:
     # Derived numbers say nothing of the program, so they never blame it by themselves.
     blaming = (each for _, each in made if each.violated and each.evidence is not Evidence.DERIVED)
     end = min(map(_time, blaming), default=None)
+    writes = [
+        Violation(clause, each) for clause, each in made if _is_write(each) and end != math.inf
+    ]
     made = [(clause, each) for clause, each in made if end is None or _time(each) <= end]
     violations = _violations(made, end)
 
@@ -74,6 +78,7 @@ def apply_clauses(rulebook: Rulebook, replay: Replay) -> Judgement:
         gap=None if violations else _gap(replay, made),
         replay=replay,
         by_round=_worst_by_round(made),
+        apart=Judgement(violations=writes) if writes else None,
     )
 
 
@@ -84,6 +89,11 @@ def _violations(made: list[tuple[Clause, Comparison]], end: float | None) -> lis
     for clause, comparison in sorted(at_end, key=lambda pair: pair[1].evidence is Evidence.DERIVED):
         violations.setdefault(clause, Violation(clause, comparison))
     return list(violations.values())
+
+
+def _is_write(comparison: Comparison) -> bool:
+    """A write to the caller's data may spoil a round, which must not hide it."""
+    return comparison.violated and comparison.what == Quantity.INPUTS
 
 
 def _gap(replay: Replay, made: list[tuple[Clause, Comparison]]) -> Gap | None:

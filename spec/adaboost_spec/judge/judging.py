@@ -60,7 +60,7 @@ def judge(
     if not third.violations:
         return warning
     if third.failing_round > second.failing_round:
-        return replace(third, earlier=replace(warning, held={}))
+        return replace(third, apart=replace(warning, held={}, apart=None))
     # The strict reading has the bound to quote, unless the lenient one finds another wrong step.
     gross = third.violations[0].clause
     return third if gross != lead.clause and gross in rulebook.leaders else second

@@ -7,7 +7,7 @@ from adaboost_spec.clauses import CLAUSES
 from adaboost_spec.core.tolerances import tolerance_of
 from adaboost_spec.judge.replay import Replay
 from adaboost_verify import known
-from adaboost_verify.behaviour import Behaviour, fingerprint
+from adaboost_verify.behaviour import Behaviour, arithmetic, fingerprint
 from adaboost_verify.engine.refining import finding_from
 from adaboost_verify.engine.runner import Runner
 from adaboost_verify.report import Finding
@@ -54,7 +54,8 @@ def first_change(runner: Runner, recorded: Behaviour, failures: list[Result]) ->
         if not recorded.rules_out(result.trial, result.outcome, unit):
             continue
         # Another machine's rounding may break a tie the other way.
-        if result.judgement.replay is not None and _has_tie(result.judgement.replay):
+        replay = result.judgement.replay
+        if recorded.arithmetic != arithmetic() and replay is not None and _has_tie(replay):
             continue
         with suppress(GaveUp, TooSlow):
             runner.forget()

@@ -83,8 +83,11 @@ class Failures:
         judgement = result.judgement
         if judgement.violations:
             self._keep(_Failure(finding_from(result), judgement.violations[0].clause in leaders))
-        if judgement.earlier is not None:
-            self._keep(_Failure(finding_of(judgement.earlier, result.trial, edge_case=True), True))
+        if judgement.apart is not None:
+            is_warning = judgement.apart.status == "warn"
+            self._keep(
+                _Failure(finding_of(judgement.apart, result.trial, edge_case=is_warning), True)
+            )
 
     def merge(self, other: "Failures") -> None:
         for failure in other.smallest.values():

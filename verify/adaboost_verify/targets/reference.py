@@ -1,5 +1,7 @@
 """This package's own reference, through the same interface as any other implementation."""
 
+from dataclasses import replace
+from functools import partial
 from typing import get_args
 
 import numpy as np
@@ -17,7 +19,12 @@ from adaboost_verify.autodetect.reading import MOST_STAGES
 class Reference(Adapter):
     name = "adaboost_reference"
     capabilities = Capabilities(
-        sample_weights=True, learning_rate=True, scripted_rules=True, refit=True, dtypes=True
+        sample_weights=True,
+        learning_rate=True,
+        scripted_rules=True,
+        refit=True,
+        continued_training=True,
+        dtypes=True,
     )
 
     def __init__(
@@ -51,15 +58,20 @@ class Reference(Adapter):
         log = Log(case)
         features, labels = case.features.astype(case.dtype), case.labels.copy()
         weights = None if case.sample_weights is None else case.sample_weights.copy()
-        ensemble = adaboost_reference.fit(
+        fit = partial(
+            adaboost_reference.fit,
             features,
             labels,
-            case.rounds,
-            sample_weight=weights,
             learning_rate=case.learning_rate,
             learner=None if case.script is None else log.rule_for,
             above_half=self.above_half,
         )
+        ensemble = fit(case.pause_after or case.rounds, sample_weight=weights)
+        if case.pause_after and ensemble.stopped == "all rounds":
+            # It goes on from the weights w₀·exp(−yF) that the first fit leaves.
+            left = case.given_weights * np.exp(-labels * ensemble.score(features))
+            more = fit(case.rounds - case.pause_after, sample_weight=left)
+            ensemble = replace(more, rounds=ensemble.rounds + more.rounds)
         given = {"the features": (features, case.features), "the labels": (labels, case.labels),
                  "the weights": (weights, case.sample_weights)}  # fmt: skip
         points = case.points.astype(case.dtype)
