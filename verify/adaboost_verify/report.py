@@ -27,6 +27,26 @@ class Cause(msgspec.Struct, frozen=True):
     text: str
 
 
+class Location(msgspec.Struct, frozen=True):
+    """The lines at fault, from 1, with both ends included. In a notebook they are of the `cell`."""
+
+    file: str
+    first_line: int
+    last_line: int
+    cell: int | None = None
+    function: str = ""
+    # The text of those lines, or of the first few.
+    source: tuple[str, ...] = ()
+
+
+class Fix(msgspec.Struct, frozen=True):
+    """An edit to one line of the location's file, with which a copy of the code passed."""
+
+    line: int
+    old: str
+    new: str
+
+
 class Finding(msgspec.Struct, frozen=True, kw_only=True):
     """One way in which a clause was broken."""
 
@@ -45,6 +65,8 @@ class Finding(msgspec.Struct, frozen=True, kw_only=True):
     stages: tuple[Stage, ...] = ()
     edge_case: bool = False
     cause: Cause | None = None
+    location: Location | None = None
+    fix: Fix | None = None
     # Other clauses broken by the same wrong step.
     also: tuple[str, ...] = ()
     # What the failure needs in order to show, such as "sample weights".
