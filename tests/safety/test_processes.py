@@ -4,7 +4,6 @@ import resource
 import shlex
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import psutil
@@ -12,6 +11,7 @@ import pytest
 
 from adaboost_verify import check
 from adaboost_verify.transport.process import Died, Process
+from waiting import is_running, wait_for
 
 LINGERS = """
 import os, subprocess, time
@@ -35,28 +35,14 @@ time.sleep(600)
 """
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
 def test_nothing_outlives_a_tool_that_is_killed_outright(program):
     command = shlex.join([sys.executable, "-S", "-c", LINGERS])
     with subprocess.Popen([program, "check", "--command", command]) as tool:
         wait_for(Path("family").exists)
         *numbers, scratch = Path("family").read_text().split(maxsplit=3)
-        family = [*map(psutil.Process, map(int, numbers)), *psutil.Process(tool.pid).children()]
+        family = [*map(int, numbers), *(each.pid for each in psutil.Process(tool.pid).children())]
         tool.kill()
-    wait_for(lambda: all(map(has_ended, family)))
+    wait_for(lambda: not any(map(is_running, family)))
     assert not Path(scratch).exists()
 
 

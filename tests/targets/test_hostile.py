@@ -4,7 +4,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import psutil
@@ -13,23 +12,10 @@ import pytest
 from adaboost_spec.formats.runs import Crashed, Run
 from adaboost_spec.strategies.datasets import line
 from adaboost_verify import CannotRun, check
+from waiting import is_running, wait_for
 
 HOSTILE = Path(__file__).parent / "programs" / "hostile.py"
 ONE_CLASS, ORDINARY = line("++", 1), line("-+-", 2)
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
-def is_running(process_id):
-    try:
-        return psutil.Process(process_id).status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
 
 
 def process_ids(folder):

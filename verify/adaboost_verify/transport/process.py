@@ -11,9 +11,8 @@ from contextlib import suppress
 from typing import IO
 
 from adaboost_verify.transport.family import Family
+from adaboost_verify.transport.targets import SCRATCH
 
-# A Python target finds a folder for its own use under this name, which is removed after it.
-SCRATCH = "ADABOOST_VERIFY_SCRATCH"
 LONGEST_LINE = 64 << 20
 KEPT_OUTPUT = 2000
 _POLL_SECONDS = 0.05

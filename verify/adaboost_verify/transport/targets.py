@@ -27,6 +27,8 @@ LOADED = b"loaded\n"
 TRY_OUTS = ("full", "brief")
 # The variable of the environment in which the worker finds its `Edit`, as JSON.
 EDIT = "ADABOOST_VERIFY_EDIT"
+# And that in which it finds a folder for its own use, which is removed after it.
+SCRATCH = "ADABOOST_VERIFY_SCRATCH"
 SOURCE_SUFFIXES = (".py", ".ipynb")
 
 
