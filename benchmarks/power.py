@@ -5,7 +5,6 @@ visibility. Only the generated cases depend on the seed, so for further seeds on
 """
 
 import sys
-from collections import Counter
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -24,10 +23,8 @@ from adaboost_verify.transport.targets import of_object
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from catalogue import CORRECT, LEVELS, WRONG, view
-from catalogue.causes import causes_given, grade
 
 WRONG_SEEDS, CORRECT_SEEDS = 20, 100
-GRADES = ("named", "located", "silent", "wrong")
 
 
 def checked(cls, level):
@@ -82,20 +79,12 @@ def measure_level(pool, level):
     )
     missed = [cls.__name__ for cls, report in wrong.items() if report.verdict != "fail"]
     blamed = [cls.__name__ for cls, report in correct.items() if report.verdict != "pass"]
-    grades = {cls: grade(cls, report) for cls, report in wrong.items() if report.verdict == "fail"}
-    counts = Counter(grades.values())
-    cells = [level, len(wrong) - len(missed), *(counts[each] for each in GRADES), len(blamed)]
+    cells = [level, len(wrong) - len(missed), len(blamed)]
     print("|", " | ".join(map(str, cells)), "|", flush=True)
     print(f"Missed with {level}: {' '.join(missed)}", file=sys.stderr)
     troubles = [f"{name} is blamed with {level}" for name in blamed]
-    troubles += [
-        f"{cls.__name__} is misdiagnosed with {level}, as {causes_given(wrong[cls])}"
-        for cls, each in grades.items()
-        if each == "wrong"
-    ]
     if level == "everything":
         troubles += [f"{name} is missed" for name in missed]
-        troubles += ["too few causes are named"] * (counts["named"] < 0.8 * len(wrong))
         troubles += [f"{name} never fails" for name in _never_failing(list(wrong.values()))]
     return troubles
 
@@ -120,10 +109,8 @@ def measure_seeds(pool):
 def main(parts):
     pool, troubles = get_reusable_executor(), []
     print(f"{len(WRONG)} wrong and {len(CORRECT)} correct implementations\n")
-    print(
-        "| It shows | Caught | Cause named | Part located | Silent | Wrong cause | False alarms |"
-    )
-    print("| --- " * 7 + "|")
+    print("| It shows | Caught | False alarms |")
+    print("| --- " * 3 + "|")
     for part in parts:
         found = measure_seeds(pool) if part == "seeds" else measure_level(pool, part)
         print(*found, sep="\n", file=sys.stderr, flush=True)

@@ -5,12 +5,11 @@ import pytest
 from adaboost_spec.clauses import CLAUSES
 from adaboost_verify import check
 from catalogue import CORRECT, WRONG, view
-from catalogue.causes import grade
 
 BY_NAME = {cls.__name__: cls for cls in WRONG + CORRECT}
 
-# A fault of each step, and of each way of diagnosing.
-NAMED = """
+# A fault of each step.
+OF_EACH_STEP = """
     DifferenceWrapsUnsignedIntegers FirstLabelSeenIsNegative NormalisesCallersWeights
     IgnoresSampleWeights OneSidedSearch FlippedRuleDiffersAtThreshold UnweightedError
     NormaliserLacksFactorTwo CoefficientOffByBillionth LearningRateOnlyInVote
@@ -34,18 +33,16 @@ def checked(name, level):
     return check(view(BY_NAME[name], level), effort="quick", strict=True)
 
 
-@pytest.mark.parametrize("name", NAMED.split())
-def test_a_fault_is_caught_and_named(name):
+@pytest.mark.parametrize("name", OF_EACH_STEP.split())
+def test_a_fault_is_caught(name):
     report = checked(name, "everything")
     assert report.verdict == "fail"
-    assert grade(BY_NAME[name], report) == "named", str(report)
 
 
 @pytest.mark.parametrize("name", FROM_PREDICTIONS.split())
 def test_a_fault_is_caught_from_predictions_alone(name):
     report = checked(name, "predictions")
     assert report.verdict == "fail"
-    assert grade(BY_NAME[name], report) != "wrong", str(report)
 
 
 @pytest.mark.parametrize(
@@ -85,11 +82,3 @@ def test_every_binding_clause_has_an_implementation_that_breaks_it():
 def test_it_breaks_its_clauses(name):
     failed = {each.id for each in checked(name, "everything").clauses if each.status == "fail"}
     assert set(BREAKS[name].split()) <= failed
-
-
-def test_a_cause_gives_the_figure_and_a_hint():
-    lead = checked("BaseTwoLogarithm", "coefficients").findings[0]
-    assert (lead.clause, lead.round) == ("step.coefficient", 1)
-    assert (
-        lead.cause.text == "Every coefficient is 1.4427 times the expected one: a base-2 logarithm?"
-    )

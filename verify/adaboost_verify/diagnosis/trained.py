@@ -8,8 +8,7 @@ from adaboost_spec.core.errors import Regime
 from adaboost_spec.judge.applying import Judgement
 from adaboost_spec.judge.replay import Replay
 from adaboost_spec.judge.rounds import Round
-from adaboost_verify.diagnosis.boundaries import perfect_rule_cause
-from adaboost_verify.diagnosis.evidence import failing_step
+from adaboost_verify.diagnosis.boundaries import failing_step, perfect_rule_cause
 from adaboost_verify.report import Cause
 
 
@@ -18,7 +17,7 @@ def trained_cause(judgement: Judgement) -> Cause | None:
     if replay is None:
         return None
     if judgement.violations[0].clause.id == "boundary.zero":
-        return perfect_rule_cause(replay, step)
+        return perfect_rule_cause(judgement)
     if step is None or not judgement.violations[0].clause.id.startswith(("step", "boundary")):
         return None
     if _is_written_short(replay, step):

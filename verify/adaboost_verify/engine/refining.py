@@ -1,16 +1,14 @@
 """Making a finding easy to act on: a smaller input, and the likely cause."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from adaboost_spec.formats.arrays import encode
-from adaboost_spec.formats.cases import Case
 from adaboost_spec.formats.runs import Crashed
 from adaboost_spec.formats.trials import Trial
 from adaboost_spec.strategies.abilities import Abilities
-from adaboost_verify.diagnosis import Evidence, diagnose
+from adaboost_verify.diagnosis.boundaries import perfect_rule_cause
 from adaboost_verify.engine.runner import Runner
 from adaboost_verify.engine.shrinking import shrink, size
 from adaboost_verify.findings import finding_of
@@ -35,7 +33,6 @@ class Refiner:
     results: list[Result]
     tries: int
     _most_deaths: int = 0
-    _further: dict[bytes, Result | None] = field(default_factory=dict)
 
     def refined(self, finding: Finding, with_cause: bool) -> Finding:
         assert finding.witness is not None
@@ -44,9 +41,7 @@ class Refiner:
         if first is None or not _fails_as(first, finding):
             return finding
         smallest = finding_from(self._shrunk(first, finding))
-        evidence = Evidence(first, self.results, self.abilities, self._run_further)
-        # A guard has been named already, as the reason for its warning.
-        cause = diagnose(evidence) if with_cause and not first.judgement.guarded else None
+        cause = perfect_rule_cause(first.judgement) if with_cause else None
         also = tuple(dict.fromkeys(smallest.also + finding.also))
         return replace(smallest, cause=cause, also=also)
 
@@ -61,12 +56,6 @@ class Refiner:
         return shrink(
             first, retry, tries // (1 + size(first.trial) // 5000), self.abilities.usual_rate
         )
-
-    def _run_further(self, case: Case) -> Result | None:
-        key = encode(case)
-        if key not in self._further:
-            self._further[key] = self._run(Trial("diagnosis", case))
-        return self._further[key]
 
     def _run(self, trial: Trial) -> Result | None:
         if self.runner.session.deaths <= self._most_deaths:
