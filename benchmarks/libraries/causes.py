@@ -8,7 +8,7 @@ from typing import Literal
 
 import msgspec
 
-from adaboost_verify.report import Finding
+from adaboost_verify.report_data import Finding
 from adaboost_verify.targets import java_command
 
 FOLDER = Path(__file__).parent

@@ -17,8 +17,9 @@ import adaboost_verify
 from adaboost_spec.formats.conventions import Conventions
 from adaboost_verify.engine.options import EFFORTS, EffortName
 from adaboost_verify.errors import CannotRun
-from adaboost_verify.report import Finding, Report
-from adaboost_verify.reports.files import write_whole
+from adaboost_verify.files import write_whole
+from adaboost_verify.report import Report
+from adaboost_verify.report_data import Finding
 from adaboost_verify.reports.witness import describe
 from adaboost_verify.targets import BUILT_IN
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from adaboost_verify import check
-from adaboost_verify.report import Finding
+from adaboost_verify.report_data import Finding
 
 ROOT = Path(__file__).parents[2]
 specification = importlib.util.spec_from_file_location(

@@ -19,13 +19,13 @@ from adaboost_spec.clauses import CLAUSES
 from adaboost_spec.formats.cases import Case
 from adaboost_spec.formats.conventions import Conventions
 from adaboost_spec.formats.trials import Trial
-from adaboost_verify.report import (
+from adaboost_verify.report import Report
+from adaboost_verify.report_data import (
     Cause,
     ClauseResult,
     Curves,
     Finding,
     MarginCurve,
-    Report,
     StageResult,
 )
 from adaboost_verify.reports import html, junit, markdown, table

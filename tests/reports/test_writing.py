@@ -12,7 +12,7 @@ import jsonschema
 import pytest
 
 from adaboost_verify.errors import CannotRun
-from adaboost_verify.reports.files import write_whole
+from adaboost_verify.files import write_whole
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "run.json"
 

@@ -14,10 +14,11 @@ from adaboost_verify import api, known, streams
 from adaboost_verify.declarations import declared_conventions, given_conventions
 from adaboost_verify.engine.parallel import in_parallel
 from adaboost_verify.errors import CannotRun, Uncallable
+from adaboost_verify.outputs import Outputs
 from adaboost_verify.redaction import Redaction, split_command
-from adaboost_verify.report import EXIT_CODES, Report, overall
+from adaboost_verify.report import Report, overall
+from adaboost_verify.report_data import EXIT_CODES
 from adaboost_verify.reports import terminal
-from adaboost_verify.reports.outputs import Outputs
 from adaboost_verify.reports.wording import printable
 from adaboost_verify.transport import targets
 from adaboost_verify.transport.folders import listing_of

@@ -5,7 +5,7 @@ import numpy as np
 from adaboost_spec.core.margins import mass_up_to
 from adaboost_spec.judge.applying import Judgement
 from adaboost_spec.judge.replay import Replay
-from adaboost_verify.report import Curves, MarginCurve
+from adaboost_verify.report_data import Curves, MarginCurve
 
 LEVELS = np.linspace(-1, 1, 101)
 

@@ -5,7 +5,7 @@ from adaboost_spec.core.variations import VARIATIONS
 from adaboost_spec.formats.trials import Trial
 from adaboost_spec.judge.applying import Judgement
 from adaboost_verify.keys import Circumstance, FailureKey, ending_of
-from adaboost_verify.report import Cause, Finding
+from adaboost_verify.report_data import Cause, Finding
 from adaboost_verify.reports import sentences
 
 MANY_ROWS = 250

@@ -11,13 +11,13 @@ from adaboost_spec.core.clause import Clause
 from adaboost_spec.core.evidence import Evidence, Gap, Stage
 from adaboost_spec.formats.arrays import number
 from adaboost_verify.errors import CannotRun
-from adaboost_verify.report import (
+from adaboost_verify.report import Report
+from adaboost_verify.report_data import (
     REPORT_VERSION,
     ClauseResult,
     Coverage,
     Finding,
     Grade,
-    Report,
     StageResult,
     Status,
     Verdict,

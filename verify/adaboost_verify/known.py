@@ -11,7 +11,8 @@ from adaboost_spec.formats.arrays import Number
 from adaboost_spec.formats.trials import Trial
 from adaboost_verify.behaviour import Behaviour
 from adaboost_verify.keys import Circumstance, FailureKey, ending_of
-from adaboost_verify.report import Finding, Report
+from adaboost_verify.report import Report
+from adaboost_verify.report_data import Finding
 from adaboost_verify.stored import read_stored, stored_text
 
 KNOWN_VERSION = 2

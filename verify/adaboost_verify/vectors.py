@@ -18,7 +18,7 @@ from adaboost_spec.formats.runs import Run
 from adaboost_spec.judge.outcomes import judge_outcome
 from adaboost_spec.strategies import datasets
 from adaboost_verify.errors import CannotRun
-from adaboost_verify.reports.files import write_whole
+from adaboost_verify.files import write_whole
 from adaboost_verify.stored import read_stored, stored_text
 
 VECTOR_VERSION = 1

@@ -24,7 +24,8 @@ from adaboost_verify.curves import curves_of
 from adaboost_verify.diagnosis.trained import trained_cause
 from adaboost_verify.findings import finding_of
 from adaboost_verify.grading import make_report
-from adaboost_verify.report import Finding, Report
+from adaboost_verify.report import Report
+from adaboost_verify.report_data import Finding
 from adaboost_verify.reports.witness import counted
 from adaboost_verify.tally import Tally
 

@@ -4,7 +4,7 @@ import math
 
 from adaboost_spec.judge.applying import Judgement
 from adaboost_spec.judge.rounds import Round
-from adaboost_verify.report import Cause
+from adaboost_verify.report_data import Cause
 
 _OUTVOTE = "Store it with a vote larger than all the earlier ones together, and stop."
 

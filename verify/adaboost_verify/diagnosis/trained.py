@@ -9,7 +9,7 @@ from adaboost_spec.judge.applying import Judgement
 from adaboost_spec.judge.replay import Replay
 from adaboost_spec.judge.rounds import Round
 from adaboost_verify.diagnosis.boundaries import failing_step, perfect_rule_cause
-from adaboost_verify.report import Cause
+from adaboost_verify.report_data import Cause
 
 
 def trained_cause(judgement: Judgement) -> Cause | None:

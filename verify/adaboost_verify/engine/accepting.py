@@ -10,7 +10,7 @@ from adaboost_verify import known
 from adaboost_verify.behaviour import Behaviour, arithmetic, fingerprint
 from adaboost_verify.engine.refining import finding_from
 from adaboost_verify.engine.runner import Runner
-from adaboost_verify.report import Finding
+from adaboost_verify.report_data import Finding
 from adaboost_verify.result import Result
 from adaboost_verify.transport.session import GaveUp, TooSlow
 

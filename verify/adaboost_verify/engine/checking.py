@@ -24,7 +24,8 @@ from adaboost_verify.engine.refining import Refiner
 from adaboost_verify.engine.runner import Runner
 from adaboost_verify.engine.theory import check_theory
 from adaboost_verify.grading import make_report
-from adaboost_verify.report import Curves, Report
+from adaboost_verify.report import Report
+from adaboost_verify.report_data import Curves
 from adaboost_verify.reports import headlines
 from adaboost_verify.result import Result
 from adaboost_verify.tally import Tally

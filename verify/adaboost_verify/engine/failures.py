@@ -19,11 +19,11 @@ from adaboost_verify.engine.refining import Refiner, finding_from
 from adaboost_verify.engine.runner import Runner
 from adaboost_verify.engine.shrinking import size
 from adaboost_verify.errors import CannotRun
+from adaboost_verify.files import write_whole
 from adaboost_verify.findings import finding_of
 from adaboost_verify.keys import Circumstance
 from adaboost_verify.replaying import counterexample, replay_command
-from adaboost_verify.report import Cause, Finding
-from adaboost_verify.reports.files import write_whole
+from adaboost_verify.report_data import Cause, Finding
 from adaboost_verify.result import Result
 from adaboost_verify.stored import stored_text
 from adaboost_verify.tally import Tally

@@ -12,7 +12,7 @@ from adaboost_verify.diagnosis.boundaries import perfect_rule_cause
 from adaboost_verify.engine.runner import Runner
 from adaboost_verify.engine.shrinking import shrink, size
 from adaboost_verify.findings import finding_of
-from adaboost_verify.report import Finding
+from adaboost_verify.report_data import Finding
 from adaboost_verify.result import Result
 from adaboost_verify.transport.session import GaveUp, TooSlow
 

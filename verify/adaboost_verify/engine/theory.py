@@ -15,7 +15,7 @@ from adaboost_spec.judge.applying import Judgement
 from adaboost_spec.judge.rulebook import Violation
 from adaboost_spec.theory import FACTS_OF_RUNS, FACTS_OF_SETTINGS, Trace
 from adaboost_verify.findings import finding_of
-from adaboost_verify.report import Finding
+from adaboost_verify.report_data import Finding
 from adaboost_verify.tally import Tally
 
 # A whole run costs several settings, so there is one for this many of them.

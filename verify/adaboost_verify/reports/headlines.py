@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from adaboost_spec.core.clause import Clause
 from adaboost_spec.core.evidence import Gap, Stage
-from adaboost_verify.report import Coverage, Finding, Grade, StageResult
+from adaboost_verify.report_data import Coverage, Finding, Grade, StageResult
 from adaboost_verify.reports.witness import counted
 
 UNFINISHED = "The check did not finish."

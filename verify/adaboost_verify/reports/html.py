@@ -4,11 +4,11 @@ import base64
 from importlib import resources
 
 from adaboost_spec.clauses import CLAUSES
-from adaboost_verify.report import Report
+from adaboost_verify.report_data import ReportData
 from adaboost_verify.reports import wording
 
 
-def render(report: Report) -> str:
+def render(report: ReportData) -> str:
     # Both belong to an extra, and matplotlib is slow to import.
     import jinja2
 

@@ -1,8 +1,9 @@
 """JUnit XML: a suite for each report, and a case for each clause."""
 
+from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from adaboost_verify.report import ClauseResult, Finding, Report
+from adaboost_verify.report_data import ClauseResult, Finding, ReportData
 from adaboost_verify.reports.wording import (
     exhibits,
     notes,
@@ -13,7 +14,7 @@ from adaboost_verify.reports.wording import (
 )
 
 
-def render(reports: list[Report]) -> str:
+def render(reports: Sequence[ReportData]) -> str:
     root = Element("testsuites", name="adaboost-verify")
     root.extend([_suite(report) for report in reports])
     _count(root)
@@ -21,7 +22,7 @@ def render(reports: list[Report]) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
 
-def _suite(report: Report) -> Element:
+def _suite(report: ReportData) -> Element:
     suite = Element("testsuite", name=printable(report.target), time=f"{report.seconds:.3f}")
     stages = [(f"stage {stage}", status) for stage, status, _ in stage_rows(report)]
     properties = SubElement(suite, "properties")
@@ -39,11 +40,11 @@ def _suite(report: Report) -> Element:
     return suite
 
 
-def _case(suite: Element, report: Report, name: str) -> Element:
+def _case(suite: Element, report: ReportData, name: str) -> Element:
     return _add(suite, "testcase", classname=report.target, name=name)
 
 
-def _outcome(case: Element, report: Report, result: ClauseResult) -> None:
+def _outcome(case: Element, report: ReportData, result: ClauseResult) -> None:
     findings = [found for found in report.findings if result.id in (found.clause, *found.also)]
     text = "\n\n".join(map(_explained, findings)) or result.detail
     if result.status == "fail" or (result.status == "warn" and report.strict):

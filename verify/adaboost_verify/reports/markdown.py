@@ -1,9 +1,9 @@
 """A Markdown summary, for a CI job's page or a pull request."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from adaboost_verify.report import Finding, Report
+from adaboost_verify.report_data import Finding, ReportData
 from adaboost_verify.reports.wording import (
     STATUSES,
     counts,
@@ -22,18 +22,18 @@ MARKS = {"pass": "✅", "fail": "❌", "inconclusive": "❔", "warn": "⚠️", 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|~&$#@!]|:(?=\S)|(?<=www)\.|^[-+=]|(?<=\d)[.)](?= )")
 
 
-def render(reports: list[Report]) -> str:
+def render(reports: Sequence[ReportData]) -> str:
     blocks = [_overview(reports)] if len(reports) > 1 else []
     blocks += [block for report in reports for block in _section(report)]
     return "\n\n".join(blocks) + "\n"
 
 
-def _overview(reports: list[Report]) -> str:
+def _overview(reports: Sequence[ReportData]) -> str:
     rows = ([report.target, report.grade, *counts(report).values()] for report in reports)
     return _table(["Target", "Grade", *STATUSES], rows)
 
 
-def _section(report: Report) -> Iterator[str]:
+def _section(report: ReportData) -> Iterator[str]:
     yield f"## {MARKS[report.verdict]} {report.grade.capitalize()}: {_text(report.target)}"
     yield _text(report.headline)
     yield from (f"{MARKS['fail']} {_text(problem)}" for problem in report.problems)
@@ -57,7 +57,7 @@ def _finding(finding: Finding) -> Iterator[str]:
     yield from (f"**{title}:**\n\n{_fenced(text)}" for title, text in exhibits(finding))
 
 
-def _clauses(report: Report) -> str:
+def _clauses(report: ReportData) -> str:
     rows = (
         [result.id, result.kind, result.status, f"{result.cases:,}", ratio(result), result.detail]
         for result in report.clauses

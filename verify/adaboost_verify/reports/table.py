@@ -3,8 +3,9 @@
 import csv
 import io
 import re
+from collections.abc import Sequence
 
-from adaboost_verify.report import Report
+from adaboost_verify.report_data import ReportData
 from adaboost_verify.reports import headlines
 from adaboost_verify.reports.wording import STATUSES, counts, printable
 
@@ -28,7 +29,7 @@ HEADER = [
 _NOT_TEXT = re.compile(r"(?i)[=+\-@＝＋－＠]|[\d.][\d.,:/%e+\- ]*$|(true|false)$")
 
 
-def render_csv(reports: list[Report]) -> str:
+def render_csv(reports: Sequence[ReportData]) -> str:
     text = io.StringIO()
     # Quoted, so that a spreadsheet that splits at semicolons cannot start a cell mid-text.
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
@@ -36,7 +37,7 @@ def render_csv(reports: list[Report]) -> str:
     return text.getvalue()
 
 
-def _row(report: Report) -> list[str | int]:
+def _row(report: ReportData) -> list[str | int]:
     first = next((finding for finding in report.findings if finding.status == "fail"), None)
     return [
         _cell(report.target),

@@ -2,14 +2,14 @@
 
 import io
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from adaboost_verify.report import ClauseResult, Finding, Report
+from adaboost_verify.report_data import ClauseResult, Finding, ReportData
 from adaboost_verify.reports import wording
 
 # Later findings mostly follow from these, and get a line each.
@@ -23,7 +23,7 @@ _STYLES = {
 }  # fmt: skip
 
 
-def plain_text(report: Report) -> str:
+def plain_text(report: ReportData) -> str:
     return _captured(partial(show, report))
 
 
@@ -31,7 +31,7 @@ def findings_text(findings: list[Finding]) -> str:
     return _captured(partial(_show_findings, findings))
 
 
-def show(report: Report, console: Console) -> None:
+def show(report: ReportData, console: Console) -> None:
     """The table first and the verdict last, where a terminal leaves the reader."""
     console.print(_text(report.target, "bold"))
     _show_clauses(report, console)
@@ -41,7 +41,7 @@ def show(report: Report, console: Console) -> None:
     _show_ending(report, report.grade, report.headline, console)
 
 
-def show_replay(report: Report, console: Console) -> None:
+def show_replay(report: ReportData, console: Console) -> None:
     console.print(_text(report.target, "bold"))
     _show_findings(report.findings, console)
     headlines = {"pass": "The saved case now passes.", "fail": "The saved case still fails."}
@@ -61,7 +61,7 @@ def _show_findings(findings: list[Finding], console: Console) -> None:
         _show_finding(finding, console, in_full=index < MOST_IN_FULL)
 
 
-def _show_ending(report: Report, word: str, headline: str, console: Console) -> None:
+def _show_ending(report: ReportData, word: str, headline: str, console: Console) -> None:
     console.print()
     for problem in report.problems:
         console.print(_labelled("PROBLEM", _STYLES["fail"], problem))
@@ -74,7 +74,7 @@ def _show_ending(report: Report, word: str, headline: str, console: Console) -> 
     )
 
 
-def show_table(reports: list[Report], console: Console) -> None:
+def show_table(reports: Sequence[ReportData], console: Console) -> None:
     table = Table(
         "Target",
         "Grade",
@@ -112,7 +112,7 @@ def show_table(reports: list[Report], console: Console) -> None:
     console.print(table)
 
 
-def _show_clauses(report: Report, console: Console) -> None:
+def _show_clauses(report: ReportData, console: Console) -> None:
     titles = {"T": "Facts of the theory", "I": "Clauses that bind the implementation"}
     for kind, title in titles.items():
         results = [result for result in report.clauses if result.kind == kind]
@@ -133,7 +133,7 @@ def _show_clauses(report: Report, console: Console) -> None:
             _show_wrapped(_labelled(title, "dim", ", ".join(unseen)), console)
 
 
-def _show_stages(report: Report, console: Console) -> None:
+def _show_stages(report: ReportData, console: Console) -> None:
     console.print(Text("\nStages of a round", "bold"))
     for stage, status, basis in wording.stage_rows(report):
         console.print(Text.assemble(f"  {stage:<36}", (f"{status:<13}", _STYLES[status]), basis))
@@ -148,7 +148,7 @@ def _clause_line(result: ClauseResult) -> Text:
     )
 
 
-def _show_conventions(report: Report, console: Console) -> None:
+def _show_conventions(report: ReportData, console: Console) -> None:
     stated = report.conventions.stated()
     if stated:
         console.print(Text("\nConventions in force", "bold"))

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import get_args
 
-from adaboost_verify.report import ClauseResult, Finding, Report, Status
+from adaboost_verify.report_data import ClauseResult, Finding, ReportData, Status
 from adaboost_verify.reports import headlines
 from adaboost_verify.reports.witness import counted, describe
 
@@ -21,13 +21,13 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
 
 
-def counts(report: Report) -> dict[Status, int]:
+def counts(report: ReportData) -> dict[Status, int]:
     """The clauses that bind the implementation, by status. Facts of the theory earn it nothing."""
     found = Counter(result.status for result in report.clauses if result.kind == "I")
     return {status: found[status] for status in STATUSES}
 
 
-def stage_rows(report: Report) -> list[tuple[str, str, str]]:
+def stage_rows(report: ReportData) -> list[tuple[str, str, str]]:
     """Each stage, its status, and on what it was verified."""
     return [
         (
@@ -39,7 +39,7 @@ def stage_rows(report: Report) -> list[tuple[str, str, str]]:
     ]
 
 
-def notes(report: Report) -> list[str]:
+def notes(report: ReportData) -> list[str]:
     """What limits the report, beginning with how many cases it rests on."""
     return [headlines.coverage(report.coverage)] * bool(report.stages) + report.notes
 
@@ -70,7 +70,7 @@ def exhibits(finding: Finding) -> list[tuple[str, str]]:
     return [(title, text) for title, text in titled if text]
 
 
-def provenance(report: Report) -> list[tuple[str, str]]:
+def provenance(report: ReportData) -> list[tuple[str, str]]:
     """What it takes to get the same report again."""
     settings = {"seed": report.seed, "effort": report.effort}
     return [

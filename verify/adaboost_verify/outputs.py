@@ -9,9 +9,10 @@ from typing import Any
 
 from adaboost_verify import known
 from adaboost_verify.errors import CannotRun, need
-from adaboost_verify.report import REPORT_VERSION, Report, Reports, overall
+from adaboost_verify.files import write_whole
+from adaboost_verify.report import Report, Reports, overall
+from adaboost_verify.report_data import REPORT_VERSION
 from adaboost_verify.reports import html, junit, markdown, table
-from adaboost_verify.reports.files import write_whole
 from adaboost_verify.stored import stored_text
 
 _KNOWN = "write_known_failures"

@@ -1,0 +1,182 @@
+"""What a report holds, as plain data. Every output format is made from this alone."""
+
+from typing import Literal
+
+import msgspec
+
+from adaboost_spec.core.evidence import Evidence, Gap, Stage
+from adaboost_spec.formats.arrays import Number, Vector
+from adaboost_spec.formats.conventions import Conventions
+from adaboost_spec.formats.trials import Trial
+from adaboost_verify.behaviour import Behaviour
+from adaboost_verify.keys import FailureKey
+
+REPORT_VERSION = 2
+
+Status = Literal["pass", "warn", "fail", "known", "implied", "unobservable"]
+# A grade is of the code. A verdict is of the build, which known failures and requirements sway.
+Grade = Literal["right", "edge-cases", "wrong", "unchecked"]
+Verdict = Literal["pass", "fail", "inconclusive"]
+EXIT_CODES: dict[Verdict, int] = {"pass": 0, "fail": 1, "inconclusive": 2}
+
+
+class Cause(msgspec.Struct, frozen=True):
+    """A likely cause that the observed numbers support."""
+
+    id: str
+    text: str
+
+
+class Location(msgspec.Struct, frozen=True):
+    """The lines at fault, from 1, with both ends included. In a notebook they are of the `cell`."""
+
+    file: str
+    first_line: int
+    last_line: int
+    cell: int | None = None
+    function: str = ""
+    # The text of those lines, or of the first few.
+    source: tuple[str, ...] = ()
+
+
+class Fix(msgspec.Struct, frozen=True):
+    """An edit to one line of the location's file, with which a copy of the code passed."""
+
+    line: int
+    old: str
+    new: str
+
+
+class Finding(msgspec.Struct, frozen=True, kw_only=True):
+    """One way in which a clause was broken."""
+
+    clause: str
+    status: Literal["fail", "warn", "known"]
+    # With the clause, this identifies the kind of failure. The other fields only describe it.
+    key: FailureKey = FailureKey()
+    # The quantity compared, such as "the coefficient".
+    what: str
+    got: Number | str
+    expected: Number | str
+    # One sentence with the round, the quantity, and got against expected.
+    message: str
+    round: int | None = None
+    # The stages in which the fault may lie, and whether it needs an edge case to show.
+    stages: tuple[Stage, ...] = ()
+    edge_case: bool = False
+    cause: Cause | None = None
+    location: Location | None = None
+    fix: Fix | None = None
+    # Other clauses broken by the same wrong step.
+    also: tuple[str, ...] = ()
+    # What the failure needs in order to show, such as "sample weights".
+    circumstances: tuple[str, ...] = ()
+    # The smallest failing input found. An audit has none: its input is the user's own.
+    witness: Trial | None = None
+    # What the implementation wrote when it crashed.
+    output: str = ""
+    # The command that runs the witness again.
+    replay: str = ""
+    # Why it is harmless, for a warning; why it is accepted, for a known failure.
+    reason: str = ""
+
+
+class ClauseResult(msgspec.Struct, frozen=True):
+    id: str
+    # T is a fact of the theory; I binds the implementation.
+    kind: Literal["T", "I"]
+    status: Status
+    # The cases in which the clause could have failed.
+    cases: int
+    # The largest residual ÷ bound.
+    worst: Number
+    # What to expose, if it was unobservable; otherwise the finding that decided the status.
+    detail: str = ""
+
+
+class StageResult(msgspec.Struct, frozen=True):
+    """A stage is suspect if a failure lies in it or in another, and the run does not say which."""
+
+    stage: Stage
+    status: Literal["verified", "failed", "suspect", "unverified"]
+    # The best evidence on which it was verified, and in how many cases.
+    evidence: Evidence | None = None
+    cases: int = 0
+
+
+class Coverage(msgspec.Struct, frozen=True):
+    """The cases that were judged in full, and the others by what kept them from it."""
+
+    judged: int = 0
+    gaps: dict[Gap, int] = {}
+    # The most of each that any judged run had.
+    rows: int = 0
+    rounds: int = 0
+    classes: int = 0
+
+
+class MarginCurve(msgspec.Struct, frozen=True, eq=False):
+    """After `round`, the `mass` of rows whose margin is at most each level, and its `bound`."""
+
+    round: int
+    levels: Vector
+    mass: Vector
+    bound: Vector
+
+
+class Curves(msgspec.Struct, frozen=True, eq=False):
+    """One run, for plotting. Each vector has an entry for every round that was replayed."""
+
+    title: str
+    training_error: Vector
+    normaliser_product: Vector
+    edge_bound: Vector
+    edges: Vector
+    # The largest residual ÷ bound in each round.
+    ratios: Vector
+    margins: list[MarginCurve]
+
+
+class ReportData(msgspec.Struct, frozen=True, kw_only=True):
+    version: int
+    job: Literal["check", "audit"]
+    target: str
+    grade: Grade = "unchecked"
+    verdict: Verdict
+    headline: str
+    # Those that it was judged as.
+    algorithms: list[str] = []
+    stages: list[StageResult] = []
+    coverage: Coverage = Coverage()
+    # Failures first, led by the earliest wrong step; then warnings; then known failures.
+    findings: list[Finding]
+    # Other reasons to fail: a stale known failure, or a required clause that was unobservable.
+    problems: list[str]
+    # Limits on what was checked.
+    notes: list[str]
+    clauses: list[ClauseResult]
+    conventions: Conventions
+    # The names of the conventions that were declared. The rest were inferred.
+    declared: list[str]
+    strict: bool
+    seed: int | None
+    effort: str | None
+    # Of this tool, Python and the libraries in use.
+    versions: dict[str, str]
+    # The SHA-256 of each input.
+    inputs: dict[str, str]
+    seconds: float
+    curves: Curves | None
+    # For a check that found a failure: what a known-failures file holds it to.
+    behaviour: Behaviour | None = None
+
+    @property
+    def ok(self) -> bool:
+        return self.verdict == "pass"
+
+    @property
+    def exit_code(self) -> int:
+        return EXIT_CODES[self.verdict]
+
+    def clause(self, identifier: str) -> ClauseResult:
+        return {result.id: result for result in self.clauses}[identifier]
