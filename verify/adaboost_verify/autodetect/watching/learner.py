@@ -1,7 +1,7 @@
 """Finding the weak learner in the source, from what ran in round 1."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from adaboost_verify.autodetect.watching.sites import Loop, Site
@@ -28,8 +28,11 @@ class Stretch(NamedTuple):
         return self.stop - self.start
 
 
-def learner_of(loop: Site, times: Times, scored: int) -> Stretch | None:
-    """A call of `fit`, or else the stretch that does the most before the rule is `scored`."""
+def learner_of(loop: Site, times: Times, scored: int, weights: Collection[str]) -> Stretch | None:
+    """A call of `fit`, or else the stretch that does the most before the rule is `scored`.
+
+    `weights` has the names of the variables that hold the weights.
+    """
     functions = [each for each in _functions_called_once(loop, times) if each.start < scored]
     calls = [site for site, at in times.items() if _learns(site) and at[0] < scored]
     if calls:
@@ -40,7 +43,8 @@ def learner_of(loop: Site, times: Times, scored: int) -> Stretch | None:
     searches = [each for each in _repeating_statements(loop, times) if each.start < scored]
     most = max(searches + functions, key=lambda each: each.work, default=None)
     if most is None:
-        return None
+        calls = [site for site, at in times.items() if _is_given(site, weights) and at[0] < scored]
+        return _stretch(calls[0], calls[0].statement, times) if calls else None
     inner = [each for each in functions if most.start <= each.start <= most.stop]
     inner = [each for each in inner if each.work >= _MOST_OF_IT * most.work]
     return max(inner, key=lambda each: each.start, default=most)
@@ -49,6 +53,14 @@ def learner_of(loop: Site, times: Times, scored: int) -> Stretch | None:
 def _learns(site: Site) -> bool:
     method = getattr(site.node.func, "attr", "") if isinstance(site.node, ast.Call) else ""
     return method in _LEARNING_METHODS
+
+
+def _is_given(site: Site, weights: Collection[str]) -> bool:
+    """Whether it is a call with the weights, and enough else for the features and labels."""
+    if not isinstance(site.node, ast.Call):
+        return False
+    arguments = [*site.node.args, *(each.value for each in site.node.keywords)]
+    return len(arguments) >= 3 and any(ast.unparse(each) in weights for each in arguments)
 
 
 def _functions_called_once(loop: Site, times: Times) -> Iterator[Stretch]:

@@ -1,14 +1,14 @@
 """Where in the source each stage of a round is, from the sites that its values passed."""
 
 import ast
-from collections.abc import Iterator
+from functools import cached_property
 
 from adaboost_spec.formats.protocol import Landmark, Place
 from adaboost_verify.autodetect.sources import source_of
 from adaboost_verify.autodetect.terms import NEAR, gap
 from adaboost_verify.autodetect.watching.candidates import Candidate, Candidates
 from adaboost_verify.autodetect.watching.channels import VoteChannel
-from adaboost_verify.autodetect.watching.learner import learner_of
+from adaboost_verify.autodetect.watching.learner import Times, learner_of
 from adaboost_verify.autodetect.watching.roles import Roles
 from adaboost_verify.autodetect.watching.sites import Site, assigned, is_returned, is_variable
 
@@ -37,16 +37,7 @@ def _vote(found: Candidates, roles: Roles) -> Place | None:
 class _Loop:
     def __init__(self, found: Candidates, roles: Roles, loop: Site) -> None:
         self._found, self._roles, self._loop = found, roles, loop
-        first = found.recording.rounds[0]
-        streams = found.recording.tape["fit"]
-        values = {site: each.times for site, each in streams.items() if site.kind == "value"}
-        self._before = {site: at[0] for site, at in values.items() if at and at[0] < first.start}
-        # The times at which each site was passed in round 1.
-        self._within = {
-            site: within
-            for site, times in values.items()
-            if (within := [time for time in times if first.start < time < first.stop])
-        }
+        self._first_round = found.recording.rounds[0]
         self._step = self._first_with(roles.coefficients, found.steps, rescaled=True)
         self._error = roles.errors and self._first_with(roles.errors, found.numbers)
 
@@ -79,83 +70,94 @@ class _Loop:
         site = number.site
         if not is_variable(site.node):
             return _place(site, [site.statement], _target(site.statement))
-        name = ast.unparse(site.node)
-        times = {each: self._within[each][0] for each in self._setters(name, site)}
-        earlier = [each for each in times if times[each] < number.time]
-        last = max(earlier, key=times.__getitem__, default=None)
+        name, times = ast.unparse(site.node), self._times(self._first_round.start, number.time)
+        setters = [each for each in times if _sets(each, name, site)]
+        last = max(setters, key=times.__getitem__, default=None)
         return None if last is None else _place(last, [last.statement], name)
 
-    def _setters(self, name: str, beside: Site) -> Iterator[Site]:
-        return (site for site in self._within if _sets(site, name, beside))
-
-    def _weight_variables(self) -> list[Site]:
-        """The variables that hold the weights from one round to the next."""
+    @cached_property
+    def _variables(self) -> dict[str, Site]:
+        """Those that hold the weights from one round to the next, by name."""
         weights = self._roles.weights
-        return [
-            each.site
-            for each in self._found.weights
-            if weights and each.site.kind == "variable" and gap(each.values, weights.values) < NEAR
+        if weights is None:
+            return {}
+        same = [
+            each.site for each in self._found.weights if gap(each.values, weights.values) < NEAR
         ]
+        sites = [each for each in same if each.kind == "variable"] or [weights.site]
+        return {ast.unparse(each.node): each for each in sites if is_variable(each.node)}
+
+    def _setters(self, times: Times) -> list[Site]:
+        variables = self._variables.items()
+        return [site for site in times if any(_sets(site, *variable) for variable in variables)]
 
     def _start(self) -> Place | None:
-        for variable in self._weight_variables():
-            name = ast.unparse(variable.node)
-            if setters := [site for site in self._before if _sets(site, name, variable)]:
-                return _span(sorted(setters, key=self._before.__getitem__, reverse=True), name)
-        return None
+        """The last function to set the weights before round 1, or else early in it."""
+        if self._roles.weights is None:
+            return None
+        times = self._times(-1, self._first_round.start)
+        times = times if self._setters(times) else self._times(-1, self._roles.weights.time)
+        return self._span(sorted(self._setters(times), key=times.__getitem__, reverse=True))
 
     def _update(self) -> Place | None:
         """The first function, after the step, that sets the weights or returns the next ones."""
-        weights, variables = self._roles.weights, self._weight_variables()
+        weights, since = self._roles.weights, self._step or self._error
         if weights is None:
             return None
-        names = {ast.unparse(each.node): each for each in variables}
-        setters = [site for name, each in names.items() for site in self._setters(name, each)]
+        # Some programs update as the next round begins.
+        sights = self._found.recording.tape["fit"][weights.site].times
+        again = next(time for time in sights if time > self._first_round.stop)
+        times = self._times(weights.time if since is None else since.time, again)
         holders = [
             each.site
             for each in self._found.weights
-            if each.is_plain and each.site.kind == "value"
+            if each.is_plain and each.site in times
             if gap(each.values[:-1], weights.values[1:]) < NEAR < gap(each.values, weights.values)
         ]
+        setters = self._setters(times)
         # Others only look at the next weights, say for their sum.
-        givers = {each.function for each in holders if is_returned(each)}
-        givers |= {each.function for each in setters}
+        givers = {each.function for each in setters + list(filter(is_returned, holders))}
         working = [each for each in holders if isinstance(each.node, ast.Call | ast.BinOp)]
         makers = [each for each in working if each.function in givers]
-        since = self._step or self._error
-        times = {each: self._within[each][-1] for each in setters + makers}
-        later = [each for each in times if since is None or times[each] > since.time]
-        if not later:
-            return None
-        later.sort(key=times.__getitem__)
-        sites = [each for each in later if each.function is later[0].function]
-        return _span(sites, next((name for name in names if _sets_any(sites, name)), ""))
+        # A statement that calls for the update begins before it, and ends after it.
+        ends = {each.statement: times[each][-1] for each in sorted(times, key=times.__getitem__)}
+        order = {each: ends[each.statement] for each in setters}
+        order |= {each: times[each][-1] for each in makers}
+        return self._span(sorted(order, key=order.__getitem__))
 
     def _rule(self) -> Place | None:
         until = self._error or self._step
-        found = None if until is None else learner_of(self._loop, self._within, until.time)
+        if until is None:
+            return None
+        times = self._times(self._first_round.start, self._first_round.stop)
+        found = learner_of(self._loop, times, until.time, self._variables)
         return None if found is None else _place(found.site, [found.node])
+
+    def _times(self, start: float, stop: float) -> Times:
+        """When each expression was evaluated in this stretch of the fit."""
+        return {
+            site: times
+            for site, stream in self._found.recording.tape["fit"].items()
+            if site.kind == "value" and (times := [t for t in stream.times if start < t < stop])
+        }
+
+    def _span(self, sites: list[Site]) -> Place | None:
+        """The statements that share a function with the first, with the variable that they set."""
+        own = [each for each in sites if each.function is sites[0].function]
+        names = [name for name in self._variables if any(_sets(each, name, each) for each in own)]
+        statements = [each.statement for each in own]
+        return _place(own[0], statements, next(iter(names), "")) if own else None
 
 
 def _sets(site: Site, name: str, beside: Site) -> bool:
     """An attribute may be set by any method, and a local only by its own function."""
     is_in_scope = "." in name or site.function is beside.function
-    return is_in_scope and _sets_any([site], name)
-
-
-def _sets_any(sites: list[Site], name: str) -> bool:
-    return any(name == ast.unparse(each) for site in sites for each in assigned(site.statement))
+    return is_in_scope and name in map(ast.unparse, assigned(site.statement))
 
 
 def _target(statement: ast.stmt) -> str:
-    targets = assigned(statement)
-    return ast.unparse(targets[0]) if len(targets) == 1 else ""
-
-
-def _span(sites: list[Site], variable: str) -> Place:
-    """The statements that share a function with the first."""
-    statements = [each.statement for each in sites if each.function is sites[0].function]
-    return _place(sites[0], statements, variable)
+    target = statement.targets[0] if isinstance(statement, ast.Assign) else None
+    return "" if target is None or isinstance(target, ast.Tuple) else ast.unparse(target)
 
 
 def _place(site: Site, statements: list[ast.stmt], variable: str = "") -> Place:

@@ -5,6 +5,8 @@ that, the program's own consistency decides.
 """
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -33,7 +35,8 @@ def roles_among(found: Candidates) -> Roles | None:
     # Coefficients in a scale of their own are no fault, but they cannot be judged as they stand.
     if not right and any(each.is_rescaled for each in pairs):
         return None
-    best = max(right or filter(_Terms.is_own, pairs), key=_Terms.merit, default=None)
+    ranked = sorted(right or filter(_Terms.are_borne_out, pairs), key=_Terms.merit, reverse=True)
+    best = next((each for each in ranked if right or each.are_own()), None)
     return None if best is None else best.roles()
 
 
@@ -87,15 +90,16 @@ class _Terms:
     def is_rescaled(self) -> bool:
         return terms.are_proportional(self._coefficients.values, self._textbook.steps)
 
-    def is_own(self) -> bool:
+    def are_borne_out(self) -> bool:
+        recording = self._found.recording
+        is_shown = self._coefficients.channel is None and recording.shown.run.rules is not None
+        return is_shown or accounts_for(recording, self._coefficients.values, self._rules.values)
+
+    def are_own(self) -> bool:
         """Whether these are surely the program's terms, though they are not the textbook's."""
-        if self._coefficients.channel is None and self._found.recording.shown.run.rules is not None:
-            return True
-        if not accounts_for(self._found.recording, self._coefficients.values, self._rules.values):
-            return False
         is_stored = self._coefficients.channel is None
         if isinstance(self._rules.channel, RoundChannel):
-            return (is_stored or bool(self._formula_inputs())) and self._fit_the_weights()
+            return (is_stored or self._are_steps()) and self._fit_the_weights()
         return is_stored or (self._are_of_the_rounds() and self._are_used())
 
     def merit(self) -> tuple[float, ...]:
@@ -107,6 +111,7 @@ class _Terms:
             self.textbook_gap < NEAR and float(np.mean(coefficients.values > 0)),
             isinstance(coefficients.channel, VoteChannel),
             coefficients.is_plain,
+            bool(self._formula_inputs()),
             rules.is_plain,
             -max(self.textbook_gap, NEAR**3) if self.textbook_gap < NEAR else 0,
             coefficients.time,
@@ -116,7 +121,7 @@ class _Terms:
     def roles(self) -> Roles:
         first, expected = abs(self._coefficients.values[0]), abs(self._textbook.steps[0])
         scale = min(SCALES, key=lambda each: abs(first - each * expected))
-        weights = self._weights()
+        weights = self._weights
         return Roles(self._coefficients, self._rules, scale, weights, self._errors(weights))
 
     def _are_of_the_rounds(self) -> bool:
@@ -124,7 +129,13 @@ class _Terms:
         return any(terms.are_proportional(each.values, self._steps) for each in self._found.steps)
 
     def _are_used(self) -> bool:
-        return self._are_summed() or (bool(self._formula_inputs()) and self._fit_the_weights())
+        return self._are_summed() or (self._are_steps() and self._fit_the_weights())
+
+    def _are_steps(self) -> bool:
+        """Whether they come from some number by the formula, or else drive the update."""
+        weights = self._weights
+        drive = weights is not None and relations.move_by_steps(weights.values, self._steps)
+        return drive or bool(self._formula_inputs())
 
     def _are_summed(self) -> bool:
         scores = self._coefficients.values @ self._rules.values
@@ -132,19 +143,21 @@ class _Terms:
 
     def _fit_the_weights(self) -> bool:
         """Whether the steps follow from the program's own weights, or its update from the rules."""
-        weights = self._weights()
+        weights = self._weights
         if weights is None:
             return False
         shares = relations.shares_of(weights.values, self._mistakes)
-        follow = relations.follow_from(self._steps, shares, self._case)
+        follow = bool(relations.follow_from(self._steps, shares, self._case))
         return follow or relations.move_by_mistakes(weights.values, self._mistakes)
 
     def _formula_inputs(self) -> list[Candidate]:
         numbers = self._found.numbers
-        return [
-            one for one in numbers if relations.follow_from(self._steps, one.values, self._case)
-        ]
+        if not numbers:
+            return []
+        table = np.array([each.values for each in numbers])
+        return list(compress(numbers, relations.follow_from(self._steps, table, self._case)))
 
+    @cached_property
     def _weights(self) -> Candidate | None:
         found = self._found
         expected = self._textbook.weights[: found.round_count]
@@ -174,12 +187,12 @@ class _Terms:
         )
 
     def _consistency(self, weights: np.ndarray) -> int:
+        """An error that ignores the weights fits any constant vector, so moving counts the most."""
         shares = relations.shares_of(weights, self._mistakes)
-        give_a_number = bool(_nearest(self._found.numbers, shares))
+        give_the_steps = bool(relations.follow_from(self._steps, shares, self._case))
         return (
-            (give_a_number or relations.follow_from(self._steps, shares, self._case))
-            + relations.follow_from(self._steps, shares, self._case)
-            + relations.move_by_mistakes(weights, self._mistakes)
+            3 * relations.move_by_mistakes(weights, self._mistakes)
+            + (2 if give_the_steps else bool(_nearest(self._found.numbers, shares)))
             + relations.start_as_given(weights, self._case)
         )
 
