@@ -171,7 +171,9 @@ def test_nor_a_new_fault_of_the_same_kind_that_leaves_its_witness_alone(boost, r
     boost(rate=1.01)
     run(f"{CHECK} {WRITE}")
     source = Path("boost.py").read_text()
-    Path("boost.py").write_text(source.replace("factor *=", "factor *= 1 + (case.rounds == 30) or"))
+    Path("boost.py").write_text(
+        source.replace("=factor *", "=(1 + (case.rounds == 30)) * factor *")
+    )
     result = run(f"{CHECK} {ACCEPT}")
     assert result.exit_code == 1 and "not the one recorded" in " ".join(result.output.split())
 

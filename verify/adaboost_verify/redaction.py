@@ -22,6 +22,7 @@ _SHORTEST_END = 8
 _FIXED_FIELDS = {
     "also", "circumstances", "clause", "conventions", "curves", "declared", "effort", "grade", "id",
     "inputs", "job", "kind", "stage", "status", "verdict", "versions", "what", "witness",
+    "algorithms", "behaviour", "coverage", "key", "stages",
 }  # fmt: skip
 
 _START = rf"(?:file://|(?<![\w./*)\]{ELIDED}~])|(?<=\s-[A-Za-z]))"

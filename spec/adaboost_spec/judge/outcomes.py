@@ -46,6 +46,9 @@ def judge_outcome(
         return Judgement(violations=[fault])
     if not outcome.shows_a_model:
         return Judgement(gap=Gap.SILENT)
+    if case.dtype == "float32":
+        # Arithmetic on float32 arrays stays in float32, in code that is right in any dtype.
+        conventions = Conventions(precision="float32").over(conventions)
     bare = replace(bare_record(rulebook.algorithm, case, outcome, conventions, declared), twin=twin)
     try:
         return judge(
