@@ -20,6 +20,8 @@ from catalogue import shapes
         ("{}.iteritems()", "Python 2: iteritems is gone"),
         ("{}.keys()[0]", "Python 2, where this was a list"),
         ("np.Inf", "an older NumPy.*np.inf"),
+        ("exec('from numpy import mat')", "an older NumPy.*asmatrix"),
+        ("X.flatten(1)", "an older NumPy: the order"),
         ("pd.DataFrame(X).ix[0]", "an older pandas: ix is gone"),
         ("misspelt", "never got through a fit.*NameError"),
     ],

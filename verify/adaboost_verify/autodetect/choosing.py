@@ -12,7 +12,7 @@ from adaboost_verify.autodetect.partial_module import PartialModule
 from adaboost_verify.autodetect.selection import is_named_booster
 from adaboost_verify.autodetect.signatures import FIT_METHODS, PREDICT_METHODS, method_name
 from adaboost_verify.autodetect.statements import Statement
-from adaboost_verify.autodetect.subjects import looks_like_boosting
+from adaboost_verify.autodetect.subjects import looks_like_boosting, may_have_a_count
 
 _HELPER = re.compile(
     r"(stump|tree|node|learner|rule|step|round|config|params?|result|error)s?$"
@@ -40,6 +40,8 @@ def boosters_of(partial: PartialModule) -> list[str]:
 
     preferences: list[Callable[[str], bool]] = [
         lambda name: not _HELPER.search(name),
+        lambda name: "regress" not in name.lower(),
+        lambda name: may_have_a_count(members[name]) or _has_failed(partial, name),
         lambda name: not is_helper(name),
         is_named_booster,
         classes.__contains__,
@@ -74,6 +76,10 @@ def _outline(name: str, statement: Statement) -> type | None:
     methods = [each.name for each in body if isinstance(each, ast.FunctionDef)]
     methods += ["fit", "predict"] if is_named_booster(name) else []
     return type(name, (), dict.fromkeys(methods, lambda self: None)) if methods else None
+
+
+def _has_failed(partial: PartialModule, name: str) -> bool:
+    return isinstance(vars(partial.module).get(name), Absent)
 
 
 def _is_model(kind: type) -> bool:

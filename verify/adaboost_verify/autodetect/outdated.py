@@ -52,6 +52,10 @@ def outdated(error: BaseException) -> str | None:
             return _replaced("an older pandas", error.name, _OLD_PANDAS_ATTRIBUTES)
         if isinstance(error.obj, dict | type(re)):
             return _replaced("Python 2", error.name, _PYTHON_2_ATTRIBUTES)
+    if imported := re.search(r"cannot import name '(\w+)' from 'numpy'", str(error)):
+        return _old_numpy_name(imported[1])
+    if isinstance(error, TypeError) and str(error) == "order must be str, not int":
+        return 'an older NumPy: the order of flatten and ravel is now "C" or "F", not a number.'
     if isinstance(error, TypeError | AttributeError) and re.search(_WAS_A_LIST, str(error)):
         return f"Python 2, where this was a list: {error}. Wrap it in list()."
     return None

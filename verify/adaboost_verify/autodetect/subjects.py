@@ -116,6 +116,13 @@ def looks_like_boosting(target: Any) -> bool:
     return has_the_name and has_a_count and "features" in roles
 
 
+def may_have_a_count(target: Any) -> bool:
+    """Whether anything of a class or function could set its number of rounds."""
+    slots = slots_of(target, target if isinstance(target, type) else None)
+    unnamed = [slot for slot in slots if slot.role is None and (slot.required or slot.may_count)]
+    return bool(unnamed) or any(slot.role == "rounds" for slot in slots + held_counts(target))
+
+
 def _name(maker: Any) -> str:
     name = getattr(maker, "__qualname__", type(maker).__name__)
     package = str(getattr(maker, "__module__", "")).partition(".")[0]

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from adaboost_verify.adapter import never_ran
 from adaboost_verify.autodetect.arrangements import Arrangement
 from adaboost_verify.autodetect.attempts import Attempts, Failure, NoPredictions
@@ -56,8 +58,16 @@ def trouble(attempts: Attempts, arrangements: list[Arrangement]) -> CannotRun:
 
 
 def _furthest(failures: list[Failure]) -> Failure:
-    """The first that got to the prediction, or else the first that no stand-in of ours caused."""
-    return max(failures, key=lambda each: (each.fit is not None, not unknowns_in(each.error)))
+    """The first that got to the prediction, and that owes least to what we passed."""
+
+    def progress(failure: Failure) -> tuple[bool, ...]:
+        error = failure.error
+        is_container = isinstance(error, AttributeError) and isinstance(
+            error.obj, np.ndarray | list
+        )
+        return failure.fit is not None, not unknowns_in(error), not is_container
+
+    return max(failures, key=progress)
 
 
 def _where(subject: Subject, error: BaseException) -> str:
