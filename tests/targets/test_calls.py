@@ -141,6 +141,22 @@ class Boost:
     def fit(self, X, y, T): self.terms = terms_of(X != 0, y, T)
     def predict(self, X): return labels_of(X != 0, self.terms)
 """,
+    "features of 0 and 1, which takes −1 for 0": """
+class Boost:
+    def fit(self, X, y, T): self.terms = terms_of(X == 1, y, T)
+    def predict(self, X): return labels_of(X == 1, self.terms)
+""",
+    "a default learner that leaves nothing to boost": """
+class Memory:
+    def fit(self, X, y, w):
+        self.sums = {}
+        for row, vote in zip(map(tuple, X), y * w): self.sums[row] = self.sums.get(row, 0) + vote
+        return self
+    def predict(self, X): return shapes.label(np.array([self.sums.get(tuple(x), 0) for x in X]))
+class Boost(Voter):
+    def fit(self, X, y, T, learner=Memory):
+        self.terms = terms_of(X, y, T, learn=lambda X, y, w: learner().fit(X, y, w))
+""",
     "as many features as one data set had": """
 class Boost(Voter):
     def fit(self, X, y, T): self.terms = terms_of(X[:, list(range(13))], y, T)
@@ -191,6 +207,14 @@ def test_code_for_one_picture_gets_the_first_columns(tried_out, columns):
     right = shapes.boost(CASE.features[:, :columns], CASE.labels, CASE.rounds)
     assert adapter.conventions.learner == "other"
     assert adapter.fit(CASE).coefficients == pytest.approx([2 * alpha for alpha, *_ in right])
+
+
+def test_records_of_other_rows_than_ours_are_not_judged(tried_out):
+    def halves(X, y, T):
+        return {"alphas": [alpha for alpha, *_ in shapes.boost(X[::2], y[::2], T)]}
+
+    with pytest.raises(CannotRun, match="or to read its rounds"):
+        tried_out(halves)
 
 
 def test_a_value_that_we_assume_is_shown(tried_out):

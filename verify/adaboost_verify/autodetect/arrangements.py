@@ -61,8 +61,14 @@ class Arrangement:
 
     @property
     def description(self) -> str:
-        assumed = ", ".join(f"{slot.name}={self.settings[slot]}" for slot in self.assumed)
-        return assumed and f", given {assumed}"
+        given = [f"{slot.name}={self.settings[slot]}" for slot in self.assumed]
+        learner = self.slot_of("learner")
+        given += (
+            [f"a stump as {learner.name}"]
+            if self.learner and learner and not learner.required
+            else []
+        )
+        return f", given {', '.join(given)}" if given else ""
 
     def arguments(self, stage: int, values: dict[Role, Any]) -> dict[str, Any]:
         filled = {slot: values[role] for slot, role in self.roles.items() if role in values}

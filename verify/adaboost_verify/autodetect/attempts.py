@@ -1,5 +1,6 @@
 """Calling a subject in one way on an easy case, and seeing what it makes of it."""
 
+import dataclasses
 from collections.abc import Iterator
 from contextlib import suppress
 from operator import attrgetter
@@ -34,6 +35,10 @@ class Attempt(NamedTuple):
     def is_understood(self) -> bool:
         return self.is_exact or self.accuracy > UNDERSTOOD
 
+    @property
+    def adopted(self) -> Usage:
+        return dataclasses.replace(self.usage, is_understood=self.is_understood)
+
 
 class Failure(NamedTuple):
     error: BaseException
@@ -58,10 +63,10 @@ class Attempts:
 
     def in_its_coding(self, arrangement: Arrangement, container: Container) -> Attempt | None:
         """±1, unless it fails on those labels, or only comes out right on 0 and 1."""
-        usual = self._attempt(Recipe(arrangement, container, "-1/+1"))
+        usual = self.attempt(Recipe(arrangement, container, "-1/+1"))
         if usual is not None and usual.is_exact:
             return usual
-        other = self._attempt(Recipe(arrangement, container, "0/1"))
+        other = self.attempt(Recipe(arrangement, container, "0/1"))
         if usual is None or other is None:
             return usual or other
         is_better = other.is_exact or (other.is_understood and not usual.is_understood)
@@ -81,7 +86,7 @@ class Attempts:
                     changed += [] if np.array_equal(outputs, attempt.outputs) else [attempt]
         return changed
 
-    def _attempt(self, recipe: Recipe) -> Attempt | None:
+    def attempt(self, recipe: Recipe) -> Attempt | None:
         try:
             fit = self.bench.fit(recipe, self.case)
         except FAILURES as error:

@@ -43,7 +43,9 @@ class Automatic(Adapter):
         self._adopt(Explorer(bench, is_brief).usage(self._arrangements))
         if not is_brief:
             self.watch.learn(self._watching_case(), before_fit)
-        if not (self._usage.predicts or self._usage.layout.coefficients or self.watch.sees_rounds):
+        # Records that owe nothing to the data as we gave it may be of a call that we got wrong.
+        has_records = self._usage.is_understood and self._usage.layout.coefficients
+        if not (self._usage.predicts or has_records or self.watch.sees_rounds):
             name = self._subject.name
             raise unrecognised(f"Cannot find a way to predict with {name}, or to read its rounds.")
 
@@ -66,7 +68,8 @@ class Automatic(Adapter):
             learning_rate=self._rate if has_rate else None,
             learner="other" if is_narrow else None,
         )
-        self.name = self._subject.name + usage.predictor.description + arrangement.description
+        ways = usage.predictor, arrangement, usage.recipe.container
+        self.name = self._subject.name + "".join(each.description for each in ways)
         self.capabilities = Capabilities(
             sample_weights=arrangement.slot_of("weights") is not None,
             learning_rate=has_rate,

@@ -25,9 +25,22 @@ class Container(NamedTuple):
     binary: bool = False
     # The distance between neighbouring values, for a learner that walks a grid of a fixed step.
     spacing: float | None = None
+    # Added to every feature, to see whether the values themselves matter to it.
+    shift: int = 0
+
+    @property
+    def description(self) -> str:
+        views = {
+            ", on features of 0 and 1": self.binary,
+            ", on evenly spaced features": self.spacing,
+            ", on one feature": self.most_columns == 1,
+            ", on two features": self.most_columns == 2,
+        }
+        return "".join(words for words, applies in views.items() if applies)
 
     def features(self, values: np.ndarray) -> np.ndarray:
         values = values[:, : self.most_columns]
+        values = values + self.shift if self.shift else values
         values = (values > 0).astype(int) if self.binary else values
         if values.shape[1] >= self.least_columns:
             return values

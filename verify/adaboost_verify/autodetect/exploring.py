@@ -22,6 +22,11 @@ from adaboost_verify.autodetect.reading import read_run
 from adaboost_verify.autodetect.samples import series_cases
 from adaboost_verify.autodetect.searching import Search
 from adaboost_verify.autodetect.stopping import with_stops_settled
+from adaboost_verify.autodetect.suiting import (
+    with_a_weak_learner,
+    with_least_columns,
+    with_two_values,
+)
 from adaboost_verify.autodetect.training import Fit
 from adaboost_verify.autodetect.troubles import trouble
 from adaboost_verify.autodetect.usages import FAILURES, Bench, Usage
@@ -45,7 +50,7 @@ class Explorer:
         usage = with_rate_confirmed(self._bench, self._with_counter(usage))
         if usage.recipe.arrangement.slot_of("rate") is None:
             self._bench = replace(self._bench, rate=1.0)
-        return self._completed(usage)
+        return usage if self._is_brief else self._completed(with_two_values(attempts, usage))
 
     def _with_counter(self, usage: Usage) -> Usage:
         with suppress(*FAILURES):
@@ -57,9 +62,8 @@ class Explorer:
 
     def _completed(self, usage: Usage) -> Usage:
         """The usage with all else that the model offers."""
-        if self._is_brief:
-            return usage
-        usage = with_stops_settled(self._bench, self._with_least_columns(usage))
+        for suit in (with_least_columns, with_a_weak_learner, with_stops_settled):
+            usage = suit(self._bench, usage)
         usage = replace(usage, recipe=with_continuation(self._bench, usage.recipe))
         cases = map(usage.recipe.container.suited, series_cases(self._bench.rate))
         coding = usage.recipe.coding
@@ -76,22 +80,6 @@ class Explorer:
             case = msgspec.structs.replace(self._case, rounds=1, coding=coding)
             return list(self._bench.model(usage, case).classes_) == list(CLASSES[coding])
         return False
-
-    def _with_least_columns(self, usage: Usage) -> Usage:
-        """Code that looks at a second column, say to plot it, was never meant for a single one."""
-        line = msgspec.structs.replace(mirrored([1, 1, -1], 1), learning_rate=self._bench.rate)
-        for columns in range(
-            usage.recipe.container.least_columns, self._case.features.shape[1] + 1
-        ):
-            container = usage.recipe.container._replace(least_columns=columns)
-            feed = usage.layout.feed
-            fed = feed._replace(container=feed.container._replace(least_columns=columns))
-            layout = replace(usage.layout, feed=fed)
-            wider = replace(usage, recipe=replace(usage.recipe, container=container), layout=layout)
-            with suppress(*FAILURES):
-                wider.outputs(self._bench.model(wider, line), line.points)
-                return wider
-        return usage
 
     def _with_scripts(self, usage: Usage) -> Usage:
         """It follows scripts only if our learner has all that it asks for, on every path."""

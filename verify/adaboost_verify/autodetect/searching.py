@@ -46,13 +46,13 @@ class Search:
         for container in self._containers(survived):
             for attempt in self._attempts_in(container, arrangements):
                 if self._is_enough(attempt) and self._evidence(attempt) is _Evidence.COUNTS_ROUNDS:
-                    return self._at_its_best(attempt).usage
+                    return self._at_its_best(attempt).adopted
                 survived.append(attempt)
             if any(self._is_enough(each) and self._evidence(each) for each in survived):
                 break
         best = max(survived, key=self._merit, default=None)
         if best is None or self._evidence(best) or not self._guesses_count(best):
-            return best and best.usage
+            return best and best.adopted
         if not best.is_understood or not all(map(self._guesses_count, arrangements)):
             return None
         raise unrecognised(

@@ -35,6 +35,7 @@ from adaboost_verify.autodetect.state import neighbours_of
 from adaboost_verify.errors import CannotRun
 
 _LIKELY_APPLIERS = r".*(predict|classify|vote|hypothesis).*|(ada|boost)*(pred|test|h)"
+_POINTS = r".*(x|data|df|feat|sample|point|row|instance|example|input|test|vec|mat|set).*"
 _SET_BY_EACH_CASE: tuple[Role, ...] = ("rounds", "features", "labels", "weights")
 
 
@@ -100,8 +101,8 @@ def _companions(maker: Any, kind: type | None) -> list[Callable[..., Any] | str]
 
 
 def _may_take_points(function: Callable[..., Any]) -> bool:
-    roles = {role_of(name, True) for name in required_names(function)}
-    return bool(roles & {"features", "points"}) or is_named(function.__name__, _LIKELY_APPLIERS)
+    has_the_argument = any(is_named(name, _POINTS) for name in required_names(function))
+    return has_the_argument or is_named(function.__name__, _LIKELY_APPLIERS)
 
 
 def looks_like_boosting(target: Any) -> bool:

@@ -65,7 +65,8 @@ def _furthest(failures: list[Failure]) -> Failure:
         is_container = isinstance(error, AttributeError) and isinstance(
             error.obj, np.ndarray | list
         )
-        return failure.fit is not None, not unknowns_in(error), not is_container
+        is_theirs = not unknowns_in(error) and not isinstance(error, NoPredictions)
+        return failure.fit is not None, is_theirs, not is_container
 
     return max(failures, key=progress)
 

@@ -1,7 +1,7 @@
 """How a subject is called and read, and the bench on which that is tried."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,8 @@ class Usage:
     recipe: Recipe
     layout: Layout
     predictor: Predictor = field(default_factory=Predictor)
+    # Whether it made sense of an easy case. A wrong program may not, and be called rightly.
+    is_understood: bool = False
     follows_scripts: bool = False
     # Whether its weak learner gets a sample of the rows, and not their weights.
     resamples: bool = False
@@ -32,6 +34,13 @@ class Usage:
     @property
     def predicts(self) -> bool:
         return bool(self.layout.methods)
+
+    def with_container(self, **changes: Any) -> "Usage":
+        """The usage with a change to the data that it is fitted on and to the points alike."""
+        recipe, feed = self.recipe, self.layout.feed
+        fed = feed._replace(container=feed.container._replace(**changes))
+        fitted = replace(recipe, container=recipe.container._replace(**changes))
+        return replace(self, recipe=fitted, layout=replace(self.layout, feed=fed))
 
     def outputs(self, model: Any, points: np.ndarray) -> np.ndarray:
         """The model's labels, or its scores if it gives no labels."""
