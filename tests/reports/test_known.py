@@ -172,7 +172,7 @@ def test_nor_a_new_fault_of_the_same_kind_that_leaves_its_witness_alone(boost, r
     run(f"{CHECK} {WRITE}")
     source = Path("boost.py").read_text()
     Path("boost.py").write_text(
-        source.replace("=factor *", "=(1 + (case.rounds == 30)) * factor *")
+        source.replace("=factor *", "=(1 + (case.learning_rate == 3)) * factor *")
     )
     result = run(f"{CHECK} {ACCEPT}")
     assert result.exit_code == 1 and "not the one recorded" in " ".join(result.output.split())
