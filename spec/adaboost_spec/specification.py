@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from adaboost_spec.core.clause import Clause
+from adaboost_spec.core.comparisons import Comparison
 from adaboost_spec.formats.cases import Case
 from adaboost_spec.formats.conventions import Conventions
 from adaboost_spec.formats.protocol import Capabilities
@@ -18,9 +20,17 @@ if TYPE_CHECKING:
 
 # Runs a case, and gives None unless a well-formed run comes back.
 Probe = Callable[[Case], Run | None]
+# Gives this many examples of a strategy.
+Draw = Callable[["SearchStrategy[Any]", int], list[Any]]
 
 
-@dataclass(frozen=True)
+class Evaluation(NamedTuple):
+    fact: Clause
+    example: object
+    comparisons: Iterable[Comparison]
+
+
+@dataclass(frozen=True, eq=False)
 class Specification:
     rulebook: Rulebook
     # What an implementation can do, with its declared conventions and the rest inferred.
@@ -31,3 +41,5 @@ class Specification:
     directed_trials: Callable[[Abilities], Iterable[Trial]]
     larger_trials: Callable[[Abilities], Iterable[Trial]]
     generated_trials: Callable[[Abilities], "SearchStrategy[Trial]"]
+    # The facts of the theory, on the reference's formulas and this many generated examples.
+    evaluations: Callable[[Any, Draw, int], Iterable[Evaluation]]

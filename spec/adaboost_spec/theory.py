@@ -3,9 +3,10 @@
 from typing import TYPE_CHECKING, Any
 
 from adaboost_oracles import Run, boost
+from adaboost_spec.algorithms.discrete.theorems.facts import FACTS_OF_SETTINGS
 from adaboost_spec.algorithms.discrete.theorems.registry import ON_RUNS
 from adaboost_spec.algorithms.discrete.theorems.setting import Formulas, setting_at_end
-from adaboost_spec.algorithms.discrete.theorems.trace import Stage, Trace
+from adaboost_spec.algorithms.discrete.theorems.trace import Trace, TracedRound
 from adaboost_spec.clauses import CLAUSES
 from adaboost_spec.core.clause import Clause, clause
 from adaboost_spec.core.comparisons import Comparison, at_least, at_most, equal, holds
@@ -14,13 +15,16 @@ if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 __all__ = [
-    "Stage", "Trace", "at_least", "at_most", "check_clause", "clause", "equal", "evaluate", "holds",
+    "Trace",
+    "TracedRound",
+    "at_least",
+    "at_most",
+    "check_clause",
+    "clause",
+    "equal",
+    "evaluate",
+    "holds",
 ]  # fmt: skip
-
-_FACTS = [each for each in CLAUSES.values() if each.kind == "T"]
-# The first take a trace. The others are about one round, and take a setting and the formulas.
-FACTS_OF_RUNS = [fact for fact in _FACTS if fact.check is ON_RUNS.get(fact.id)]
-FACTS_OF_SETTINGS = [fact for fact in _FACTS if fact not in FACTS_OF_RUNS]
 
 
 def evaluate(run: Run, formulas: Formulas | None = None) -> dict[str, list[Comparison]]:

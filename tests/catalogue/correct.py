@@ -25,10 +25,11 @@ class InverseTanh(AdaBoost):
 
 
 class TextbookProduct(PlainError):
-    """Multiplies by exp(−αyh), then divides by the sum."""
+    """Multiplies by exp(−αyh), then divides by the sum. It stops if that overflows."""
 
     def _reweight(self, this, alpha):
-        return self._normalise(this.weights * np.exp(-alpha * this.agreement))
+        weights = self._normalise(this.weights * np.exp(-alpha * this.agreement))
+        return weights if np.isfinite(weights).all() else None
 
 
 class HalfToEachSide(AdaBoost):

@@ -6,7 +6,7 @@ from textwrap import dedent
 import pytest
 
 from adaboost_verify.autodetect.loading import load
-from adaboost_verify.transport.targets import EDIT
+from adaboost_verify.handover import EDIT
 
 
 @pytest.fixture

@@ -8,8 +8,9 @@ import pytest
 
 from adaboost_spec.strategies.datasets import line
 from adaboost_verify import CannotRun
+from adaboost_verify.handover import Edit
 from adaboost_verify.transport.session import Limits, Session
-from adaboost_verify.transport.targets import Edit, named
+from adaboost_verify.transport.targets import named
 
 FILES = {
     "a.py": "from b import B\ndef boost():\n  return 1, B",

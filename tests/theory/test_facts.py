@@ -11,9 +11,9 @@ import pytest
 import adaboost_reference as reference
 from adaboost_oracles import exact, games, search
 from adaboost_spec.algorithms.discrete.theorems import direction, population, step
+from adaboost_spec.algorithms.discrete.theorems.examples import DIRECTED_SETTINGS, settings
+from adaboost_spec.algorithms.discrete.theorems.facts import FACTS_OF_SETTINGS
 from adaboost_spec.algorithms.discrete.theorems.setting import HALF, Setting
-from adaboost_spec.algorithms.discrete.theorems.settings import DIRECTED_SETTINGS, settings
-from adaboost_spec.theory import FACTS_OF_SETTINGS
 
 FACTS = {fact.id: fact for fact in FACTS_OF_SETTINGS}
 REPEATABLE = hypothesis.settings(max_examples=150, derandomize=True, deadline=None, database=None)

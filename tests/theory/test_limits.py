@@ -28,26 +28,26 @@ def played(agreements, weights, rounds, **options):
 def test_adaboost_can_stall_below_the_best_margin():
     trace = played(STALLING, STALLING_WEIGHTS, 300)
     assert games.solve(STALLING.tolist()).value == Fraction(3, 8)
-    for stage in trace.stages:
-        best, runner_up, *_ = sorted((STALLING < 0) @ np.array(stage.weights, float))
+    for round in trace.rounds:
+        best, runner_up, *_ = sorted((STALLING < 0) @ np.array(round.weights, float))
         assert runner_up - best > 1e-4, "a tie"
     # It cycles through three rules with equal steps, and they give some row a margin of only ⅓.
-    chosen = [STALLING.tolist().index(list(stage.agreements)) + 1 for stage in trace.stages[-60:]]
+    chosen = [STALLING.tolist().index(list(round.agreements)) + 1 for round in trace.rounds[-60:]]
     assert set(chosen) == {3, 4, 6} and chosen[3:] == chosen[:-3]
-    assert float(trace.stages[-1].correlation) == pytest.approx((5**0.5 - 1) / 2, abs=1e-15)
+    assert float(trace.rounds[-1].correlation) == pytest.approx((5**0.5 - 1) / 2, abs=1e-15)
     assert STALLING[[2, 3, 5]].sum(axis=0).min() == 1
-    assert 0.32 < trace.stages[-1].least_margin < 1 / 3
+    assert 0.32 < trace.rounds[-1].least_margin < 1 / 3
 
 
 def test_arc_gv_passes_the_margin_at_which_adaboost_stalls():
-    stages = played(STALLING, STALLING_WEIGHTS, 1000, arc_gv=True).stages
-    margins = [stages[count - 1].least_margin for count in (10, 100, 1000)]
+    rounds = played(STALLING, STALLING_WEIGHTS, 1000, arc_gv=True).rounds
+    margins = [rounds[count - 1].least_margin for count in (10, 100, 1000)]
     assert margins == sorted(margins) and 1 / 3 < margins[-1] <= 3 / 8
 
 
 def test_arc_gv_does_not_always_have_the_larger_margin():
     game = 1 - 2 * np.eye(3), [5, 3, 2], 100
-    margins = [played(*game, arc_gv=each).stages[-1].least_margin for each in (False, True)]
+    margins = [played(*game, arc_gv=each).rounds[-1].least_margin for each in (False, True)]
     assert [round(float(margin), 3) for margin in margins] == [0.321, 0.302]
 
 
@@ -75,8 +75,8 @@ def test_a_run_that_fails_to_converge_is_refuted(true_rate):
 def test_the_loss_creeps_to_an_infimum_that_no_vote_attains():
     # Two rows cancel, and hold the loss at ⅔ or more. Only infinite votes rid it of the third.
     rules = np.array([[1, -1, 1], [-1, 1, 1]])
-    stages = played([*rules, *-rules], [1, 1, 1], 256).stages
-    excesses = [stages[count - 1].loss - 2 / 3 for count in (4, 16, 64, 256)]
+    rounds = played([*rules, *-rules], [1, 1, 1], 256).rounds
+    excesses = [rounds[count - 1].loss - 2 / 3 for count in (4, 16, 64, 256)]
     assert all(0 < later < earlier / 3 for earlier, later in pairwise(excesses))
 
 

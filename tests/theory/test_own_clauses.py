@@ -24,7 +24,7 @@ def edges_are_at_most(monkeypatch):
     def make(limit):
         @clause("mine.edge", statement="", formula="", hypotheses="", proof="")
         def edges(trace):
-            return [at_most("the edge", stage.edge, limit, 0) for stage in trace.stages]
+            return [at_most("the edge", round.edge, limit, 0) for round in trace.rounds]
 
         return edges
 

@@ -75,22 +75,22 @@ def compare_every_number(model, run, chose_its_own_rules):
     The step is ν/2 times one such logarithm, and moves two rows apart by twice itself.
     """
     trace, drift, score_bound = Trace(run), 0, 0
-    for stage, exact in zip(trace.stages, run.rounds, strict=False):
-        rounding = rounding_in(stage)
+    for round, exact in zip(trace.rounds, run.rounds, strict=False):
+        rounding = rounding_in(round)
         drift += rounding
         if chose_its_own_rules:
-            assert stage.error <= trace.least_error(stage.weights) + 2 * drift
-        if stage.number > len(model.rounds):
-            is_half = model.stopped == "error 1/2" and abs(stage.edge) <= drift
+            assert round.error <= trace.least_error(round.weights) + 2 * drift
+        if round.number > len(model.rounds):
+            is_half = model.stopped == "error 1/2" and abs(round.edge) <= drift
             assert is_half or (model.stopped == "overflow" and exact.normaliser > 1e308)
             break
-        own, step_bound = model.rounds[stage.number - 1], trace.rate * drift / 2 + rounding
+        own, step_bound = model.rounds[round.number - 1], trace.rate * drift / 2 + rounding
         assert abs(own.error - exact.error) <= drift * exact.error + sys.float_info.min
         assert abs(own.coefficient - exact.coefficient) <= step_bound
         assert abs(own.normaliser / exact.normaliser - 1) <= drift + step_bound
         drift += 2 * step_bound
-        score_bound += step_bound + ROUNDOFF * stage.total_vote
-        scores = model.staged_scores(run.features)[stage.number - 1]
+        score_bound += step_bound + ROUNDOFF * round.total_vote
+        scores = model.staged_scores(run.features)[round.number - 1]
         assert np.abs(scores - exact.scores).max() <= score_bound
 
     # No float is the oracle's infinite step. The reference's stand-in must give the same labels.
@@ -101,11 +101,11 @@ def compare_every_number(model, run, chose_its_own_rules):
         assert model.predict(run.features).tolist() == list(map(PRECISE.sign, run.scores))
 
 
-def rounding_in(stage):
+def rounding_in(round):
     """The most that one round adds to the error of a ratio of two masses, as a logarithm.
 
     Each mass is a sum of at most n terms. On the way to it and through the update, a logarithm is
     rounded at most eight times, and none is larger than `size`.
     """
-    size = 1 - PRECISE.log(min(stage.weights)) + 2 * abs(stage.step)
-    return 2 * ROUNDOFF * (len(stage.weights) + 8 * size)
+    size = 1 - PRECISE.log(min(round.weights)) + 2 * abs(round.step)
+    return 2 * ROUNDOFF * (len(round.weights) + 8 * size)

@@ -14,9 +14,10 @@ from msgspec.structs import replace
 
 import adaboost_reference as reference
 from adaboost_oracles import boost
+from adaboost_spec.algorithms.discrete.theorems.examples import DIRECTED_PROBLEMS, DIRECTED_SETTINGS
+from adaboost_spec.algorithms.discrete.theorems.facts import FACTS_OF_SETTINGS
 from adaboost_spec.algorithms.discrete.theorems.registry import ON_RUNS, TRENDS
-from adaboost_spec.algorithms.discrete.theorems.settings import DIRECTED_PROBLEMS, DIRECTED_SETTINGS
-from adaboost_spec.theory import FACTS_OF_SETTINGS, Trace
+from adaboost_spec.theory import Trace
 
 BAND = {"X": [[0], [1], [2]], "y": [-1, 1, -1]}
 MIXED = {"X": [[0], [0], [1], [1]], "y": [1, -1, 1, -1], "sample_weight": [3, 1, 1, 2]}
@@ -49,33 +50,33 @@ SETTINGS = [
 
 # The theorem, the wrong claim in words, and pairs of the source and what replaces it.
 WRONG_ON_RUNS = [
-    ("step.coefficient", "α has no ½", "rate * stage.best_step,", "rate * 2 * stage.best_step,"),
-    ("step.sign", "α is always positive", "stage.step * stage.edge > 0", "stage.step > 0"),
+    ("step.coefficient", "α has no ½", "rate * round.best_step,", "rate * 2 * round.best_step,"),
+    ("step.sign", "α is always positive", "round.step * round.edge > 0", "round.step > 0"),
     ("step.normaliser", "ν plays no part", "(1 - trace.rate)", "0"),
-    ("update.multipliers", "a mistake gets w/ε", "1 / (2 * stage.error)", "1 / stage.error"),
+    ("update.multipliers", "a mistake gets w/ε", "1 / (2 * round.error)", "1 / round.error"),
     ("update.half-error", "it is ½ at any ν", "0.5 if trace.rate == 1", "0.5 if True"),
-    ("update.emphasis", "mistakes always gain", "(stage.error < 0.5)", "True"),
-    ("update.unrolled", "only the last Z divides", "/ stage.product", "/ stage.normaliser"),
+    ("update.emphasis", "mistakes always gain", "(round.error < 0.5)", "True"),
+    ("update.unrolled", "only the last Z divides", "/ round.product", "/ round.normaliser"),
     ("direction.equivalence", "the worst rule is best", "sorted(rules)", "sorted(rules)[::-1]",
         "least_error < 0.5 - resolved", "True"),
     ("direction.no-repeat", "it holds at any ν", "trace.rate != 1", "False"),
-    ("training.loss-product", "L is the last Z", "loss, stage.product", "loss, stage.normaliser"),
+    ("training.loss-product", "L is the last Z", "loss, round.product", "loss, round.normaliser"),
     ("training.loss-decreases", "it holds at ν = 2", "rate < 2 and", "rate <= 2 and"),
-    ("training.error-bound", "∏Z² bounds it", "limit = stage.product", "limit = stage.product**2"),
+    ("training.error-bound", "∏Z² bounds it", "limit = round.product", "limit = round.product**2"),
     ("training.edge-bound", "3 for 2", "limit = -2 *", "limit = -3 *"),
     ("training.zero-error", "ln n with any weights", "1 / min(trace.initial_weights)",
         "len(trace.labels)"),
-    ("training.divergence", "w₀ plays no part", "weight / stage.product", "1 / stage.product"),
+    ("training.divergence", "w₀ plays no part", "weight / round.product", "1 / round.product"),
     ("training.infimum", "Σr² is bounded on any rows", " or trace.best_margin > 0", ""),
-    ("training.infimum", "r/2 for r", "reach = stage.correlation", "reach = stage.edge"),
+    ("training.infimum", "r/2 for r", "reach = round.correlation", "reach = round.edge"),
     ("margin.range", "margins stay within ½", "largest, 1,", "largest, 0.5,"),
-    ("margin.bound", "θ costs nothing", "PRECISE.exp(theta * stage.total_vote) * ", ""),
-    ("margin.bound", "ε and 1 − ε change places", "_factor(stage.error, stage.accuracy",
-        "_factor(stage.accuracy, stage.error"),
+    ("margin.bound", "θ costs nothing", "PRECISE.exp(theta * round.total_vote) * ", ""),
+    ("margin.bound", "ε and 1 − ε change places", "_factor(round.error, round.accuracy",
+        "_factor(round.accuracy, round.error"),
     ("margin.geometric", "θ may reach 2γ", "theta = weakest.edge", "theta = 2 * weakest.edge"),
     ("margin.geometric", "the strongest rule sets γ", "max(two,", "min(two,"),
-    ("margin.sandwich", "γ ≥ ρ*", "stage.correlation, trace", "stage.edge, trace"),
-    ("margin.sandwich", "any learner will do", "if all(stage.step >= 0 for stage in trace.stages) "
+    ("margin.sandwich", "γ ≥ ρ*", "round.correlation, trace", "round.edge, trace"),
+    ("margin.sandwich", "any learner will do", "if all(round.step >= 0 for round in trace.rounds) "
         "and trace.has_best_learner", "if True"),
     ("margin.floor", "it holds from the start", " - head_start", ""),
     ("margin.floor", "Υ is ρ*", "-PRECISE.log(1 - best**2) / (2 * PRECISE.atanh(best))", "best"),
@@ -87,7 +88,7 @@ WRONG_ON_RUNS = [
     ("boundary.half", "every step leaves L alone", "PRECISE.cosh(step)", "1"),
     ("boundary.above-half", "a positive vote helps", "forwards, 1,", "1, forwards,"),
     ("arc-gv.coefficient", "it is AdaBoost's step", " - PRECISE.atanh(aim)", ""),
-    ("arc-gv.margin", "a round gains α·r", "(aim + stage.correlation) / 2", "stage.correlation"),
+    ("arc-gv.margin", "a round gains α·r", "(aim + round.correlation) / 2", "round.correlation"),
     ("arc-gv.margin", "AdaBoost does as well", "arc_gv=True", "arc_gv=False"),
     ("gradient.leaf", "the leaf is Real's", "(positive - negative) / (positive + negative)",
         "PRECISE.atanh((positive - negative) / (positive + negative))"),

@@ -14,6 +14,7 @@ from adaboost_verify import api, known, streams
 from adaboost_verify.declarations import declared_conventions, given_conventions
 from adaboost_verify.engine.parallel import in_parallel
 from adaboost_verify.errors import CannotRun, Uncallable
+from adaboost_verify.handover import split_target
 from adaboost_verify.outputs import Outputs
 from adaboost_verify.redaction import Redaction, split_command
 from adaboost_verify.report import Report, overall
@@ -59,7 +60,7 @@ def _files_named(
     words += [word for command in commands for word in split_command(command)]
     words += [each for each in options["parameters"].values() if isinstance(each, str)]
     existing = [Path(word) for word in words if targets.is_a(Path.is_file, Path(word))]
-    return [Path(targets.split_target(each)[0]) for each in names] + existing
+    return [Path(split_target(each)[0]) for each in names] + existing
 
 
 def _check_one(job: Job, options: dict[str, Any], outputs: Outputs) -> Report:

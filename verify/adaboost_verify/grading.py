@@ -124,8 +124,8 @@ def _clause_result(clause: Clause, tally: Tally, findings: list[Finding], job: s
         detail = headlines.missed(missed)
     elif cases:
         status, detail = "pass", ""
-    elif tally.implied[clause.id]:
-        status, detail = "implied", f"Follows from {clause.follows_from}."
+    elif tally.implied[clause.id] and clause.follows_from is not None:
+        status, detail = "implied", f"Follows from {clause.follows_from.id}."
     else:
         is_hidden = any(finding.status != "warn" for finding in findings)
         detail = headlines.unobservable(clause, job, is_hidden)

@@ -9,17 +9,12 @@ from typing import Any
 from adaboost_spec.formats.conventions import Conventions
 from adaboost_spec.formats.trials import Trial
 from adaboost_verify.errors import CannotRun
+from adaboost_verify.handover import PICKLED, SOURCE_SUFFIXES, split_target
 from adaboost_verify.redaction import ELIDED, HIDDEN
 from adaboost_verify.stored import COUNTEREXAMPLE_VERSION, Counterexample
 from adaboost_verify.targets import BUILT_IN
 from adaboost_verify.transport.folders import is_installation
-from adaboost_verify.transport.targets import (
-    PICKLED,
-    SOURCE_SUFFIXES,
-    Target,
-    redaction_of,
-    split_target,
-)
+from adaboost_verify.transport.targets import Target, redaction_of
 
 
 def counterexample(

@@ -31,7 +31,7 @@ class Clause:
     # It passes only on a run that shows one of these.
     needs: Shown = Shown.ANYTHING
     # The clause that implies it, where it compares derived numbers with derived numbers.
-    follows_from: str = ""
+    follows_from: "Clause | None" = None
     # False if no small error in ε could break it, so that a failure is never only a warning.
     excusable: bool = True
 
@@ -56,7 +56,7 @@ def clause(
     proof: str,
     observes: str = "",
     needs: Shown = Shown.ANYTHING,
-    follows_from: str = "",
+    follows_from: Clause | None = None,
     excusable: bool = True,
 ) -> Callable[[Check], Clause]:
     """Make the decorated function the check of a clause, and register that."""

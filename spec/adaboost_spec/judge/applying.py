@@ -64,8 +64,7 @@ def apply_clauses(rulebook: Rulebook, replay: Replay) -> Judgement:
     held: dict[Clause, float] = {}
     for clause, comparison in tested:
         held[clause] = max(held.get(clause, 0.0), comparison.ratio)
-    premises = {clause.id for clause in held}
-    implied = {clause for clause, _ in counted if clause.follows_from in premises} - held.keys()
+    implied = {clause for clause, _ in counted if clause.follows_from in held} - held.keys()
 
     passed = [comparison for _, comparison in tested]
     return Judgement(

@@ -19,7 +19,7 @@ from typing import Any
 
 from adaboost_verify.autodetect.overlay import Overlay
 from adaboost_verify.errors import Unavailable
-from adaboost_verify.transport.targets import SCRATCH
+from adaboost_verify.handover import SCRATCH
 
 # From a path, and the other arguments of the call, to the path that is to be used.
 Route = Callable[..., Path]

@@ -16,7 +16,7 @@ from adaboost_verify.autodetect.parsing import is_edited, statements_of, text_of
 from adaboost_verify.autodetect.partial_module import PartialModule
 from adaboost_verify.autodetect.selection import Selection
 from adaboost_verify.autodetect.sources import Source
-from adaboost_verify.transport.targets import EDIT, Edit
+from adaboost_verify.handover import EDIT, Edit
 
 _THIS_TOOL = ("adaboost_verify", "adaboost_spec", "adaboost_reference", "adaboost_oracles")
 

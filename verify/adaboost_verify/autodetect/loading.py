@@ -21,7 +21,7 @@ from adaboost_verify.autodetect.signatures import COMPANION_NAMES, is_named
 from adaboost_verify.autodetect.statements import FUNCTIONS, Statement
 from adaboost_verify.autodetect.tracebacks import missing_dependency, summary
 from adaboost_verify.errors import CannotRun
-from adaboost_verify.transport.targets import PICKLED, SOURCE_SUFFIXES, split_target
+from adaboost_verify.handover import PICKLED, SOURCE_SUFFIXES, split_target
 
 
 class Loaded(NamedTuple):

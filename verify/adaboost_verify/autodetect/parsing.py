@@ -12,7 +12,7 @@ from adaboost_verify.autodetect import notebooks
 from adaboost_verify.autodetect.sources import Source, lines_of, remember, source_of
 from adaboost_verify.autodetect.statements import Statement
 from adaboost_verify.errors import CannotRun
-from adaboost_verify.transport.targets import Edit
+from adaboost_verify.handover import Edit
 
 _PYTHON_2 = re.compile(
     r"""(^|[:;])\s*(print|exec)(\s+[\w"'\[{%>-]|["'])"""

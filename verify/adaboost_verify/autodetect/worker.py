@@ -22,7 +22,7 @@ from adaboost_verify.autodetect.guard import protect_files
 from adaboost_verify.autodetect.loading import Loaded, load
 from adaboost_verify.autodetect.tracebacks import missing_dependency, own_traceback, summary
 from adaboost_verify.errors import CannotRun, NeverRan
-from adaboost_verify.transport.targets import LOADED
+from adaboost_verify.handover import LOADED
 
 
 def serve(target: str, try_out: str, fit_seconds: float) -> None:

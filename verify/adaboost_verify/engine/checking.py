@@ -17,6 +17,7 @@ from adaboost_spec.specification import Specification
 from adaboost_spec.strategies.abilities import Abilities
 from adaboost_verify.behaviour import Behaviour
 from adaboost_verify.curves import curves_of
+from adaboost_verify.engine.drawing import draw
 from adaboost_verify.engine.failures import Failures
 from adaboost_verify.engine.options import EFFORTS, Options
 from adaboost_verify.engine.parallel import in_parallel
@@ -60,7 +61,9 @@ def run_check(
     started, effort = time.monotonic(), EFFORTS[options.effort]
     batch = Batch()
     progress("Checking the theory", 0, 1)
-    theory, findings = (Tally(), []) if only else check_theory(effort.settings, options.seed)
+    theory, findings = (
+        (Tally(), []) if only else check_theory(specification, effort.settings, options.seed)
+    )
     batch.tally.merge(theory)
     progress("Starting the target", 0, 1)
     declared = options.conventions.over(session.hello.conventions)
@@ -160,8 +163,6 @@ def _first_trials(runner: Runner, abilities: Abilities, options: Options) -> lis
 def generated_trials(
     specification: Specification, abilities: Abilities, count: int, seed: int
 ) -> list[Trial]:
-    from adaboost_verify.engine.drawing import draw
-
     return draw(specification.generated_trials(abilities), count, seed)
 
 

@@ -16,6 +16,8 @@ Example = TypeVar("Example")
 
 def draw(strategy: SearchStrategy[Example], count: int, seed: int) -> list[Example]:
     examples: list[Example] = []
+    if count == 0:
+        return examples
 
     @hypothesis.seed(seed)
     @hypothesis.settings(

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from adaboost_verify.errors import CannotRun
+from adaboost_verify.handover import SOURCE_SUFFIXES, split_target
 from adaboost_verify.targets import BUILT_IN
-from adaboost_verify.transport.targets import SOURCE_SUFFIXES, is_a, split_target
+from adaboost_verify.transport.targets import is_a
 
 _INSTALLATION_NAMES = {"site-packages", "dist-packages", "node_modules", "venv", "__pypackages__"}
 _INSTALLATION_MARKS = ("pyvenv.cfg", "conda-meta")

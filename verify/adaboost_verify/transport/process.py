@@ -10,8 +10,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import IO
 
+from adaboost_verify.handover import SCRATCH
 from adaboost_verify.transport.family import Family
-from adaboost_verify.transport.targets import SCRATCH
 
 LONGEST_LINE = 64 << 20
 KEPT_OUTPUT = 2000

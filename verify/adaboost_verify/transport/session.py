@@ -14,9 +14,10 @@ from adaboost_spec.formats.cases import LONG_RUN, Case
 from adaboost_spec.formats.protocol import PROTOCOL_VERSION, Greeting, Hello
 from adaboost_spec.formats.runs import Crashed, Outcome, Refused, Run
 from adaboost_verify.errors import CannotRun, NeverRan, Uncallable
+from adaboost_verify.handover import EDIT, LOADED, TRY_OUTS
 from adaboost_verify.transport.pace import Pace, Size
 from adaboost_verify.transport.process import KEPT_OUTPUT, Died, Process, TimedOut
-from adaboost_verify.transport.targets import EDIT, LOADED, TRY_OUTS, Target
+from adaboost_verify.transport.targets import Target
 
 START_SECONDS = 60.0
 # With this many deaths in a row, the implementation is taken to answer nothing.

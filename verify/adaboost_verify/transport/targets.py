@@ -13,34 +13,17 @@ from functools import cached_property
 from importlib.machinery import PathFinder
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any
 
 from adaboost_verify.errors import CannotRun
+from adaboost_verify.handover import (
+    PICKLED,
+    SOURCE_SUFFIXES,
+    Edit,
+    split_target,
+)
 from adaboost_verify.redaction import Redaction
 from adaboost_verify.targets import BUILT_IN
-
-# The worker is given this prefix and a path to load an object that its parent has just pickled.
-PICKLED = "pickled:"
-# The worker says this before it tries the target out, so that a death there is seen as a fit's.
-LOADED = b"loaded\n"
-# How far the worker tries the target out. After a death there, it is started with the next.
-TRY_OUTS = ("full", "brief")
-# The variable of the environment in which the worker finds its `Edit`, as JSON.
-EDIT = "ADABOOST_VERIFY_EDIT"
-# And that in which it finds a folder for its own use, which is removed after it.
-SCRATCH = "ADABOOST_VERIFY_SCRATCH"
-SOURCE_SUFFIXES = (".py", ".ipynb")
-
-
-class Edit(NamedTuple):
-    """A line of the user's code is to read otherwise, in the worker's memory alone."""
-
-    # The target's own file or one that it imports, and the cell if it is a notebook.
-    file: str
-    cell: int | None
-    line: int
-    # The whole line, with its indentation.
-    text: str
 
 
 @dataclass(frozen=True)
@@ -89,12 +72,6 @@ def redaction_of(text: str, is_command: bool, parameters: dict[str, Any]) -> Red
         return Redaction(text, parameters)
     place = split_target(text)[0]
     return Redaction("", parameters, [place, os.path.realpath(place), sys.prefix, __file__])
-
-
-def split_target(target: str) -> tuple[str, str]:
-    """The file, folder or module, and the name in it, which may be empty."""
-    place, colon, name = target.rpartition(":")
-    return (place, name) if colon and not target.endswith(SOURCE_SUFFIXES) else (target, "")
 
 
 def named(text: str, is_command: bool, parameters: dict[str, Any]) -> Target:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from adaboost_spec.algorithms.discrete.replay import DiscreteReplay
+from adaboost_spec.algorithms.discrete.requirements.step import coefficient
 from adaboost_spec.core.clause import clause
 from adaboost_spec.core.comparisons import Comparison, at_most, below_exponential
 from adaboost_spec.core.evidence import Shown
@@ -40,7 +41,7 @@ def margin_range(replay: DiscreteReplay) -> Iterator[Comparison]:
         enough to test θ = 0 and each margin.""",
     observes="the coefficients or the scores, with rules that are shown or are stumps",
     needs=Shown.MODEL,
-    follows_from="step.coefficient",
+    follows_from=coefficient,
 )
 def margin_bound(replay: DiscreteReplay) -> Iterator[Comparison]:
     if replay.last is not None:
@@ -60,7 +61,7 @@ def margin_bound(replay: DiscreteReplay) -> Iterator[Comparison]:
         Σ t^2k·(1/(2k−1) − 1/k), whose first term is 0 and whose others are negative.""",
     observes="the coefficients or the scores, with rules that are shown or are stumps",
     needs=Shown.MODEL,
-    follows_from="step.coefficient",
+    follows_from=coefficient,
 )
 def geometric(replay: DiscreteReplay) -> Iterator[Comparison]:
     edge = replay.least_edge

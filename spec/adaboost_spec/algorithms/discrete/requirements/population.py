@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from adaboost_spec.algorithms.discrete.replay import DiscreteReplay
+from adaboost_spec.algorithms.discrete.requirements.step import coefficient
 from adaboost_spec.core.clause import clause
 from adaboost_spec.core.comparisons import Comparison, at_most
 from adaboost_spec.core.errors import NO_EDGE, exp
@@ -31,7 +32,7 @@ CONVERGED = 0.05
         best stumps guarantee, whichever rules the run took, and that bounds each d.""",
     observes="scores, or coefficients of a stump learner",
     needs=Shown.MODEL,
-    follows_from="step.coefficient",
+    follows_from=coefficient,
 )
 def estimate(replay: DiscreteReplay) -> Iterator[Comparison]:
     record, outputs = replay.record, replay.outputs

@@ -71,7 +71,7 @@ def sign(replay: DiscreteReplay) -> Iterator[Comparison]:
         two terms are that root times e^±(1−ν)α*.""",
     observes="each round's coefficient or normaliser",
     needs=Shown.NORMALISERS | Shown.STEPS,
-    follows_from="step.coefficient",
+    follows_from=coefficient,
 )
 def normaliser(replay: DiscreteReplay) -> Iterator[Comparison]:
     for round in replay.rounds:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from adaboost_spec.algorithms.discrete.replay import DiscreteReplay
+from adaboost_spec.algorithms.discrete.requirements.step import coefficient
 from adaboost_spec.core.clause import clause
 from adaboost_spec.core.comparisons import Comparison, at_most, below_exponential, equal
 from adaboost_spec.core.errors import log
@@ -29,7 +30,7 @@ COEFFICIENTS = "the coefficients, with rules that are shown or are stumps"
     proof="Sum update.unrolled over the rows: the weights add up to 1.",
     observes="the scores, or " + COEFFICIENTS,
     needs=Shown.MODEL,
-    follows_from="step.coefficient",
+    follows_from=coefficient,
 )
 def loss_product(replay: DiscreteReplay) -> Iterator[Comparison]:
     for loss, totals in _log_losses(replay):
@@ -66,7 +67,7 @@ def _log_losses(replay: DiscreteReplay) -> Iterator[tuple[_LogLoss, Totals]]:
     proof="Z(ν·α*) = cosh((1−ν)α*)/cosh α*, which is below 1 when |1−ν| < 1.",
     observes=COEFFICIENTS,
     needs=Shown.NORMALISERS | Shown.STEPS,
-    follows_from="step.coefficient",
+    follows_from=coefficient,
 )
 def loss_decreases(replay: DiscreteReplay) -> Iterator[Comparison]:
     if replay.record.learning_rate >= LARGE_RATE:
@@ -90,7 +91,7 @@ def loss_decreases(replay: DiscreteReplay) -> Iterator[Comparison]:
     proof="exp(−yF) ≥ 1 wherever yF ≤ 0. Average with w₀ and use training.loss-product.",
     observes="the coefficients, or the predictions of a stump learner",
     needs=Shown.MODEL,
-    follows_from="step.coefficient",
+    follows_from=coefficient,
 )
 def error_bound(replay: DiscreteReplay) -> Iterator[Comparison]:
     what = Quantity.TRAINING_ERROR
@@ -129,7 +130,7 @@ def _final_product(replay: DiscreteReplay) -> tuple[float, float]:
         a ≥ 0, it is at least (1−c²)·tanh²a/2 = 2ν(2−ν)γ².""",
     observes=COEFFICIENTS,
     needs=Shown.MODEL,
-    follows_from="step.coefficient",
+    follows_from=coefficient,
 )
 def edge_bound(replay: DiscreteReplay) -> Iterator[Comparison]:
     rate = replay.record.learning_rate
@@ -150,7 +151,7 @@ def edge_bound(replay: DiscreteReplay) -> Iterator[Comparison]:
     observes="the predictions of a stump learner, or the rules",
     excusable=False,
     needs=Shown.MODEL,
-    follows_from="step.coefficient",
+    follows_from=coefficient,
 )
 def zero_error(replay: DiscreteReplay) -> Iterator[Comparison]:
     edge, rate, totals = replay.least_edge, replay.record.learning_rate, replay.totals
@@ -171,7 +172,7 @@ def zero_error(replay: DiscreteReplay) -> Iterator[Comparison]:
     proof="One row's term w₀·exp(−yF) is at most the whole loss, which is ∏Z.",
     observes="the scores, or " + COEFFICIENTS,
     needs=Shown.MODEL,
-    follows_from="step.coefficient",
+    follows_from=coefficient,
 )
 def divergence(replay: DiscreteReplay) -> Iterator[Comparison]:
     what, outputs = Quantity.LARGEST_TERM, replay.outputs

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from adaboost_spec.algorithms.discrete.replay import DiscreteReplay
+from adaboost_spec.algorithms.discrete.requirements.step import coefficient
 from adaboost_spec.core.clause import clause
 from adaboost_spec.core.comparisons import Comparison, all_equal, equal, holds
 from adaboost_spec.core.evidence import Evidence, Shown
@@ -83,7 +84,7 @@ def multipliers(replay: DiscreteReplay) -> Iterator[Comparison]:
     proof="The mistakes weighed ε in all, and each is multiplied by 1/(2ε).",
     observes=f"the coefficients, or {LEARNER_WEIGHTS}",
     needs=Shown.WEIGHTS | Shown.STEPS,
-    follows_from="step.coefficient",
+    follows_from=coefficient,
 )
 def half_error(replay: DiscreteReplay) -> Iterator[Comparison]:
     what = Quantity.NEW_ERROR

@@ -6,7 +6,7 @@ from functools import lru_cache
 from adaboost_oracles.precision import PRECISE, Real
 from adaboost_oracles.runs import boost
 from adaboost_spec.algorithms.discrete.theorems.registry import fact_of_runs
-from adaboost_spec.algorithms.discrete.theorems.trace import Stage, Trace, masses
+from adaboost_spec.algorithms.discrete.theorems.trace import Trace, TracedRound, masses
 from adaboost_spec.core.comparisons import Comparison, at_least, equal
 
 
@@ -25,10 +25,10 @@ from adaboost_spec.core.comparisons import Comparison, at_least, equal
         r ≥ ρ* ≥ ρ, so the next one is not negative either.""",
 )
 def coefficient(trace: Trace) -> Iterator[Comparison]:
-    for run, stage, aim in _arc_gv_stages(trace):
-        yield equal("the step", stage.step, stage.best_step - PRECISE.atanh(aim), run.noise)
-        yield at_least("the step", stage.step, 0, run.noise)
-        wrong, right = masses(stage.agreements, stage.next_weights)
+    for run, round, aim in _arc_gv_rounds(trace):
+        yield equal("the step", round.step, round.best_step - PRECISE.atanh(aim), run.noise)
+        yield at_least("the step", round.step, 0, run.noise)
+        wrong, right = masses(round.agreements, round.next_weights)
         yield equal("the rule's r under the new weights", right - wrong, aim, run.noise)
 
 
@@ -49,20 +49,20 @@ def coefficient(trace: Trace) -> Iterator[Comparison]:
 def margin(trace: Trace) -> Iterator[Comparison]:
     head_start = PRECISE.log(1 / min(trace.initial_weights))
     gained = PRECISE.zero
-    for run, stage, aim in _arc_gv_stages(trace):
-        gain = stage.step * (aim + stage.correlation) / 2
-        yield at_least("−ln Z", -PRECISE.log(stage.normaliser), gain, run.noise)
+    for run, round, aim in _arc_gv_rounds(trace):
+        gain = round.step * (aim + round.correlation) / 2
+        yield at_least("−ln Z", -PRECISE.log(round.normaliser), gain, run.noise)
         gained += gain
-        yield at_least("the least yF", min(stage.signed_scores), gained - head_start, run.noise)
+        yield at_least("the least yF", min(round.signed_scores), gained - head_start, run.noise)
 
 
-def _arc_gv_stages(trace: Trace) -> Iterator[tuple[Trace, Stage, Real]]:
-    """Arc-gv's own run on the same problem: each stage, with the ρ from before it."""
+def _arc_gv_rounds(trace: Trace) -> Iterator[tuple[Trace, TracedRound, Real]]:
+    """Arc-gv's own run on the same problem: each round, with the ρ from before it."""
     if 0 < trace.best_margin < 1:
         run, aim = _arc_gv_run(trace), PRECISE.zero
-        for stage in run.stages:
-            yield run, stage, aim
-            aim = max(stage.least_margin, PRECISE.zero)
+        for round in run.rounds:
+            yield run, round, aim
+            aim = max(round.least_margin, PRECISE.zero)
 
 
 @lru_cache(maxsize=1)

@@ -56,11 +56,11 @@ def duality(setting: Setting, formulas: Formulas) -> Iterator[Comparison]:
         its least margin is at most the largest that a vote can have.""",
 )
 def sandwich(trace: Trace) -> Iterator[Comparison]:
-    if all(stage.step >= 0 for stage in trace.stages) and trace.has_best_learner:
-        for stage in trace.stages:
-            yield at_least("the rule's r", stage.correlation, trace.best_margin, 2 * trace.noise)
-            if stage.total_vote:
-                yield at_most("the run's ρ", stage.least_margin, trace.best_margin, trace.noise)
+    if all(round.step >= 0 for round in trace.rounds) and trace.has_best_learner:
+        for round in trace.rounds:
+            yield at_least("the rule's r", round.correlation, trace.best_margin, 2 * trace.noise)
+            if round.total_vote:
+                yield at_most("the run's ρ", round.least_margin, trace.best_margin, trace.noise)
 
 
 @fact_of_runs(
@@ -82,8 +82,8 @@ def floor(trace: Trace) -> Iterator[Comparison]:
     best = trace.best_margin
     upsilon = -PRECISE.log(1 - best**2) / (2 * PRECISE.atanh(best))
     head_start = PRECISE.log(1 / min(trace.initial_weights))
-    for stage in trace.stages:
+    for round in trace.rounds:
         yield at_least("Υ", upsilon, best / 2, trace.noise)
-        vote = stage.total_vote
-        yield at_least("−ln ∏Z", -PRECISE.log(stage.product), upsilon * vote, trace.noise)
-        yield at_least("ρ·A", min(stage.signed_scores), upsilon * vote - head_start, trace.noise)
+        vote = round.total_vote
+        yield at_least("−ln ∏Z", -PRECISE.log(round.product), upsilon * vote, trace.noise)
+        yield at_least("ρ·A", min(round.signed_scores), upsilon * vote - head_start, trace.noise)

@@ -23,23 +23,23 @@ def one(trace: Trace) -> Iterator[Comparison]:
 
 @on_runs("boundary.half")
 def half(trace: Trace) -> Iterator[Comparison]:
-    for stage in trace.stages:
-        if abs(stage.correlation) <= resolution():
+    for round in trace.rounds:
+        if abs(round.correlation) <= resolution():
             for step in STEPS:
-                ratio = loss_after(step, stage.agreements, stage.weights)
+                ratio = loss_after(step, round.agreements, round.weights)
                 yield trace.close("Z at another step", ratio, PRECISE.cosh(step))
-            yield equal("the coefficient", stage.step, 0, trace.noise)
-            yield trace.close("the normaliser", stage.normaliser, 1)
-            for old, new in zip(stage.weights, stage.next_weights, strict=True):
+            yield equal("the coefficient", round.step, 0, trace.noise)
+            yield trace.close("the normaliser", round.normaliser, 1)
+            for old, new in zip(round.weights, round.next_weights, strict=True):
                 yield trace.close("the new weight", new, old)
 
 
 @on_runs("boundary.above-half")
 def above_half(trace: Trace) -> Iterator[Comparison]:
-    for stage in trace.stages:
-        if stage.edge < -trace.noise:
-            yield holds("the coefficient", stage.step < 0, stage.step, "negative")
-            forwards = loss_after(abs(stage.best_step), stage.agreements, stage.weights)
+    for round in trace.rounds:
+        if round.edge < -trace.noise:
+            yield holds("the coefficient", round.step < 0, round.step, "negative")
+            forwards = loss_after(abs(round.best_step), round.agreements, round.weights)
             yield at_least("Z at a positive step", forwards, 1, trace.noise)
 
 

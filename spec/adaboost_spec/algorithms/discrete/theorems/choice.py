@@ -14,9 +14,9 @@ from adaboost_spec.core.comparisons import Comparison, equal, holds
 @on_runs("direction.equivalence")
 def equivalence(trace: Trace) -> Iterator[Comparison]:
     """Every rule of the class is given its own search, under the weights of the last round."""
-    if not trace.stages:
+    if not trace.rounds:
         return
-    rules = [masses(rule, trace.stages[-1].weights) for rule in trace.candidates]
+    rules = [masses(rule, trace.rounds[-1].weights) for rule in trace.candidates]
     if not all(wrong and right for wrong, right in rules):
         return
     either_way = [(min(rule), least_loss(*rule).loss) for rule in rules]
@@ -52,8 +52,8 @@ def _ranked_alike(trace: Trace, rules: list[tuple[Real, Real]]) -> Iterator[Comp
 def no_repeat(trace: Trace) -> Iterator[Comparison]:
     if trace.rate != 1:
         return
-    for stage, following in pairwise(trace.stages):
-        again = least_loss(*masses(stage.agreements, following.weights)).step
+    for round, following in pairwise(trace.rounds):
+        again = least_loss(*masses(round.agreements, following.weights)).step
         yield equal("the best step along the same rule", again, 0, trace.noise)
-        if len(set(map(mul, stage.agreements, following.agreements))) == 1:
+        if len(set(map(mul, round.agreements, following.agreements))) == 1:
             yield equal("the step of a repeated rule", following.step, 0, trace.noise)

@@ -29,17 +29,17 @@ from adaboost_spec.core.comparisons import Comparison, at_most
         trend.""",
 )
 def infimum(trace: Trace) -> Iterator[Comparison]:
-    if not trace.stages or not _descends(trace) or trace.best_margin > 0:
+    if not trace.rounds or not _descends(trace) or trace.best_margin > 0:
         return
-    squares = PRECISE.fsum(stage.correlation**2 for stage in trace.stages)
+    squares = PRECISE.fsum(round.correlation**2 for round in trace.rounds)
     limit = 2 * PRECISE.log(1 / min(trace.initial_weights))
     yield at_most("ν(2−ν)·Σr²", trace.rate * (2 - trace.rate) * squares, limit, trace.noise)
     # The further vote is the rest of the run.
-    last, loss, spent = trace.stages[-1], PRECISE.one, PRECISE.zero
-    for stage in trace.stages:
-        reach = stage.correlation * (last.total_vote - spent)
+    last, loss, spent = trace.rounds[-1], PRECISE.one, PRECISE.zero
+    for round in trace.rounds:
+        reach = round.correlation * (last.total_vote - spent)
         yield at_most("the fall in ln L", PRECISE.log(loss / last.loss), reach, trace.noise)
-        loss, spent = stage.loss, stage.total_vote
+        loss, spent = round.loss, round.total_vote
 
 
 @on_runs("population.estimate")
@@ -60,11 +60,11 @@ def estimate(trace: Trace) -> Iterator[Comparison]:
     targets = [PRECISE.log(positive / negative) / 2 for negative, positive in class_weights]
     least = PRECISE.fsum(least_losses)
     speed = trace.rate * (2 - trace.rate) * least / PRECISE.fsum(1 / each for each in least_losses)
-    for stage in trace.stages:
-        log_excess = -PRECISE.log(least) * (1 - speed) ** stage.number
-        yield at_most("ln(L/L*)", PRECISE.log(stage.loss / least), log_excess, trace.noise)
+    for round in trace.rounds:
+        log_excess = -PRECISE.log(least) * (1 - speed) ** round.number
+        yield at_most("ln(L/L*)", PRECISE.log(round.loss / least), log_excess, trace.noise)
         for (row, *_), target, own in zip(points, targets, least_losses, strict=True):
-            gap = trace.labels[row] * stage.signed_scores[row] - target
+            gap = trace.labels[row] * round.signed_scores[row] - target
             excess, limit = own * (PRECISE.cosh(gap) - 1), least * PRECISE.expm1(log_excess)
             yield at_most("a point's excess loss", excess, limit, trace.noise)
 

@@ -64,13 +64,13 @@ def newton(setting: Setting, formulas: Formulas) -> Iterator[Comparison]:
 )
 def leaf(trace: Trace) -> Iterator[Comparison]:
     negative, positive = masses(trace.labels, trace.initial_weights)
-    if negative and positive and trace.stages:
+    if negative and positive and trace.rounds:
         start = least_loss(negative, positive).step
         yield equal("the best constant", start, PRECISE.log(positive / negative) / 2, trace.noise)
     # The leaves are the two sides of the last rule, at the score that it leaves behind.
-    for stage in trace.stages[-1:]:
-        outputs = list(map(mul, trace.labels, stage.agreements))
-        rows = list(zip(trace.labels, trace.initial_weights, stage.signed_scores, strict=True))
+    for round in trace.rounds[-1:]:
+        outputs = list(map(mul, trace.labels, round.agreements))
+        rows = list(zip(trace.labels, trace.initial_weights, round.signed_scores, strict=True))
         for side in sorted(set(outputs)):
             members = compress(rows, (output == side for output in outputs))
             yield from _one_leaf(trace, *zip(*members, strict=True))

@@ -5,42 +5,42 @@ from itertools import accumulate
 
 from adaboost_oracles.precision import PRECISE, Real
 from adaboost_spec.algorithms.discrete.theorems.registry import on_runs
-from adaboost_spec.algorithms.discrete.theorems.trace import Stage, Trace
+from adaboost_spec.algorithms.discrete.theorems.trace import Trace, TracedRound
 from adaboost_spec.core.comparisons import Comparison, at_most
 
 
 @on_runs("margin.range")
 def margin_range(trace: Trace) -> Iterator[Comparison]:
-    for stage, each in zip(trace.stages, trace.run.rounds, strict=False):
-        if stage.total_vote:
-            largest = max(map(abs, each.scores)) / stage.total_vote
+    for round, each in zip(trace.rounds, trace.run.rounds, strict=False):
+        if round.total_vote:
+            largest = max(map(abs, each.scores)) / round.total_vote
             yield at_most("the size of a margin", largest, 1, trace.noise)
 
 
 @on_runs("margin.bound")
 def margin_bound(trace: Trace) -> Iterator[Comparison]:
-    for stage in trace.stages:
-        for theta in _levels(stage, 1):
-            limit = PRECISE.exp(theta * stage.total_vote) * stage.product
-            yield from _mass_is_below(trace, stage, theta, limit)
-    if trace.rate == 1 and trace.stages and all(stage.step >= 0 for stage in trace.stages):
-        last = trace.stages[-1]
+    for round in trace.rounds:
+        for theta in _levels(round, 1):
+            limit = PRECISE.exp(theta * round.total_vote) * round.product
+            yield from _mass_is_below(trace, round, theta, limit)
+    if trace.rate == 1 and trace.rounds and all(round.step >= 0 for round in trace.rounds):
+        last = trace.rounds[-1]
         theta = max(_levels(last, 1))
-        factors = (_factor(stage.error, stage.accuracy, theta) for stage in trace.stages)
+        factors = (_factor(round.error, round.accuracy, theta) for round in trace.rounds)
         expected = PRECISE.exp(theta * last.total_vote) * last.product
         yield trace.close("the bound as a product", PRECISE.fprod(factors), expected)
 
 
 @on_runs("margin.geometric")
 def geometric(trace: Trace) -> Iterator[Comparison]:
-    weakest_so_far = accumulate(trace.stages, lambda *two: max(two, key=lambda each: each.error))
-    for stage, weakest in zip(trace.stages, weakest_so_far, strict=True):
+    weakest_so_far = accumulate(trace.rounds, lambda *two: max(two, key=lambda each: each.error))
+    for round, weakest in zip(trace.rounds, weakest_so_far, strict=True):
         if trace.rate == 1 and weakest.edge > trace.noise:
             largest_theta = weakest.edge
-            for theta in [*_levels(stage, largest_theta), largest_theta]:
+            for theta in [*_levels(round, largest_theta), largest_theta]:
                 decay = _factor(weakest.error, weakest.accuracy, theta)
                 yield at_most("the factor of a round", decay, 1, trace.noise)
-                yield from _mass_is_below(trace, stage, theta, decay**stage.number)
+                yield from _mass_is_below(trace, round, theta, decay**round.number)
 
 
 def _factor(error: Real, accuracy: Real, theta: Real) -> Real:
@@ -48,14 +48,16 @@ def _factor(error: Real, accuracy: Real, theta: Real) -> Real:
     return 2 * PRECISE.sqrt(error ** (1 - theta) * accuracy ** (1 + theta))
 
 
-def _levels(stage: Stage, ceiling: Real) -> list[Real]:
+def _levels(round: TracedRound, ceiling: Real) -> list[Real]:
     """0, and each margin from there up to the ceiling: the only places where the mass jumps."""
-    margins = {score / stage.total_vote for score in stage.signed_scores if score > 0}
+    margins = {score / round.total_vote for score in round.signed_scores if score > 0}
     return [PRECISE.zero, *sorted(margin for margin in margins if margin < ceiling)]
 
 
-def _mass_is_below(trace: Trace, stage: Stage, theta: Real, limit: Real) -> Iterator[Comparison]:
+def _mass_is_below(
+    trace: Trace, round: TracedRound, theta: Real, limit: Real
+) -> Iterator[Comparison]:
     """A limit of 1 or more says nothing."""
     if limit < 1:
-        mass = trace.mass_up_to(stage, theta * stage.total_vote)
+        mass = trace.mass_up_to(round, theta * round.total_vote)
         yield at_most("the mass of margins up to θ", mass, limit, 2 * trace.noise * limit)

@@ -66,10 +66,10 @@ def _drift(setting: Setting, step: float) -> float:
     # No logarithm on the way is larger than this.
     lightest = min(weight for weight in setting.distribution if weight)
     size = log_size(lightest) + 2 * float(setting.total_vote) + abs(step)
-    # A stage rounds each logarithm up to four times, and sums n terms. Normalising can double the
-    # error, as it takes one logarithm from another. The start, the mass and Z are three stages.
-    stages = len(setting.rules) + 3
-    return 2 * stages * ROUNDOFF * (4 * size + len(setting.labels))
+    # A round rounds each logarithm up to four times, and sums n terms. Normalising can double the
+    # error, as it takes one logarithm from another. The start, the mass and Z are three rounds.
+    rounds = len(setting.rules) + 3
+    return 2 * rounds * ROUNDOFF * (4 * size + len(setting.labels))
 
 
 @clause(

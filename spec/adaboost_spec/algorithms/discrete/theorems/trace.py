@@ -13,7 +13,7 @@ from adaboost_oracles.runs import Reals, Round, Run, row_losses
 from adaboost_spec.core.comparisons import Comparison, equal
 
 
-class Stage(NamedTuple):
+class TracedRound(NamedTuple):
     """A round with a finite step, and where it leaves the run. Rows without weight are left out."""
 
     number: int
@@ -55,18 +55,18 @@ class Stage(NamedTuple):
 
 
 class Trace:
-    """The stages of a run, and what the hypotheses of the theorems ask about it."""
+    """The rounds of a run, and what the hypotheses of the theorems ask about it."""
 
     def __init__(self, run: Run) -> None:
         self.run = run
         self.rate = run.learning_rate
         self.labels: Signs = self.weighted(run.labels)
         self.initial_weights: Reals = self.weighted(run.initial_weights)
-        self.stages = list(self._stages())
-        total_vote = self.stages[-1].total_vote if self.stages else 0
+        self.rounds = list(self._rounds())
+        total_vote = self.rounds[-1].total_vote if self.rounds else 0
         # A round may move a step by ν times the oracle's resolution, and rounds a score of size A.
         # So this bounds the error of any score or logarithm, and the relative one of any mass.
-        self.noise = resolution() * (1 + len(self.stages)) * (1 + self.rate + total_vote)
+        self.noise = resolution() * (1 + len(self.rounds)) * (1 + self.rate + total_vote)
 
     def weighted(self, values: Iterable[Real]) -> Reals:
         """The values on the rows that have weight."""
@@ -76,10 +76,10 @@ class Trace:
         """y times the values, on the rows that have weight."""
         return tuple(map(mul, self.labels, self.weighted(values)))
 
-    def mass_up_to(self, stage: Stage, level: Real) -> Real:
+    def mass_up_to(self, round: TracedRound, level: Real) -> Real:
         """The w₀-mass of the rows with yF ≤ `level`. A row within rounding of it counts."""
         limit = level + self.noise
-        is_low = (score <= limit for score in stage.signed_scores)
+        is_low = (score <= limit for score in round.signed_scores)
         return PRECISE.fsum(compress(self.initial_weights, is_low))
 
     def close(self, what: str, got: Real, expected: Real) -> Comparison:
@@ -100,9 +100,9 @@ class Trace:
     def has_best_learner(self) -> bool:
         """Whether every round took a least-error rule of H."""
         return all(
-            stage.agreements in self.candidates
-            and stage.error <= self.least_error(stage.weights) * (1 + self.noise)
-            for stage in self.stages
+            round.agreements in self.candidates
+            and round.error <= self.least_error(round.weights) * (1 + self.noise)
+            for round in self.rounds
         )
 
     def least_error(self, weights: Reals) -> Real:
@@ -113,7 +113,7 @@ class Trace:
         """ρ*, the largest least margin of any vote of H."""
         return real(games.solve(self.candidates).value)
 
-    def _stages(self) -> Iterator[Stage]:
+    def _rounds(self) -> Iterator[TracedRound]:
         product, total_vote = PRECISE.one, PRECISE.zero
         for number, each in enumerate(filter(_is_finite, self.run.rounds), start=1):
             agreements, weights = self.signed(each.outputs), self.weighted(each.weights)
@@ -124,7 +124,7 @@ class Trace:
             total_vote += abs(each.coefficient)
             losses = row_losses(self.initial_weights, self.labels, self.weighted(each.scores))
             loss = PRECISE.fsum(losses)
-            yield Stage(
+            yield TracedRound(
                 number, agreements, weights, tuple(share / loss for share in losses),
                 error, accuracy, each.coefficient, normaliser, product,
                 self.signed(each.scores), total_vote, loss,
