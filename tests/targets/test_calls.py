@@ -78,6 +78,11 @@ class Boost(Voter):
             return rule
         self.terms = terms_of(X, y, T, learn=learn)
 """,
+    "a learner that takes the weights as the sizes of the labels": """
+class Boost(Voter):
+    def fit(self, X, y, wl, T):
+        self.terms = terms_of(X, y, T, learn=lambda X, y, w: wl().fit(X, y * w))
+""",
     "a learner of the file's own": """
 class WeakStump(shapes.Stump):
     def grow(self, X, y, w): return self.fit(X, y, w)

@@ -58,6 +58,31 @@ def test_code_that_needs_a_second_column_gets_one(tried_out):
     assert list(tried_out(Plots).fit(line("--+", 1)).predictions[:3]) == [-1, -1, 1]
 
 
+@pytest.mark.parametrize(
+    "on_one_class",
+    [lambda y: y.count(y[0]), np.bincount],
+    ids=["meant for lists", "meant for labels of 0 and 1"],
+)
+def test_a_crash_that_comes_of_our_guess_is_not_reported(tried_out, on_one_class):
+    class Rarely(shapes.RoundsInFit):
+        def fit(self, X, y, M=10):
+            if len(set(y)) == 1:
+                on_one_class(y)
+            super().fit(X, np.where(np.asarray(y) > 0, 1, -1), M)
+
+    assert list(tried_out(Rarely).fit(line("--", 1)).predictions[:2]) == [-1, -1]
+
+
+def test_a_crash_that_no_other_guess_avoids_stands(tried_out):
+    class Fails(shapes.RoundsInFit):
+        def fit(self, X, y, M=10):
+            sorted(set(y))[1]
+            super().fit(X, y, M)
+
+    with pytest.raises(IndexError):
+        tried_out(Fails).fit(line("--", 1))
+
+
 class Boosts(shapes.RoundsInFit):
     def __init__(self, estimator=None):
         self.estimator = estimator or shapes.Stump()

@@ -12,10 +12,11 @@ from msgspec.structs import replace
 import adaboost_reference
 from adaboost_spec.formats.cases import Case
 from adaboost_verify.autodetect import discovery
+from adaboost_verify.autodetect.applying import predictors_of
 from adaboost_verify.autodetect.arrangements import Arrangement
 from adaboost_verify.autodetect.containers import Container
 from adaboost_verify.autodetect.counting import numbers_in
-from adaboost_verify.autodetect.predictors import Predictor, Records, predictors_of
+from adaboost_verify.autodetect.predictors import Predictor, Records
 from adaboost_verify.autodetect.reading import Layout
 from adaboost_verify.autodetect.training import Fit, Recipe
 from adaboost_verify.autodetect.usages import FAILURES, Bench, Usage
@@ -34,6 +35,9 @@ class Attempt(NamedTuple):
     @property
     def is_understood(self) -> bool:
         return self.is_exact or self.accuracy > UNDERSTOOD
+
+    def agrees_with(self, other: "Attempt") -> bool:
+        return self.is_exact == other.is_exact and np.array_equal(self.outputs, other.outputs)
 
     @property
     def adopted(self) -> Usage:

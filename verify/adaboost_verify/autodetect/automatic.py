@@ -1,6 +1,7 @@
 """The adapter for Python code that comes with none."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,9 @@ from adaboost_spec.formats.cases import Case
 from adaboost_spec.formats.protocol import Capabilities
 from adaboost_spec.formats.runs import Run
 from adaboost_verify.adapter import Adapter, Refusal, unrecognised
+from adaboost_verify.autodetect.alternatives import Alternatives
 from adaboost_verify.autodetect.arrangements import arrangements_of
+from adaboost_verify.autodetect.attempts import Attempts
 from adaboost_verify.autodetect.exploring import Explorer
 from adaboost_verify.autodetect.learners import is_our_doing
 from adaboost_verify.autodetect.reading import read_run
@@ -40,7 +43,10 @@ class Automatic(Adapter):
     def try_out(self, before_fit: Callable[[], None], is_brief: bool = False) -> None:
         """Fit a few easy cases, to see how it is called and what it shows. This comes first."""
         bench = Bench(self._trainer, self._rate or 1.0, before_fit)
-        self._adopt(Explorer(bench, is_brief).usage(self._arrangements))
+        explorer = Explorer(bench, is_brief)
+        self._adopt(explorer.usage(self._arrangements))
+        untimed = Bench(self._trainer, bench.rate, lambda: None)
+        self._alternatives = Alternatives(self._usage, Attempts(untimed, explorer.case))
         if not is_brief:
             self.watch.learn(self._watching_case(), before_fit)
         # Records that owe nothing to the data as we gave it may be of a call that we got wrong.
@@ -50,14 +56,26 @@ class Automatic(Adapter):
             raise unrecognised(f"Cannot find a way to predict with {name}, or to read its rounds.")
 
     def fit(self, case: Case) -> Run:
+        case = self._usage.recipe.container.suited(case)
         try:
-            return self.watch.run(self._usage.recipe.container.suited(case))
+            return self.watch.run(case)
         except Exception as error:
             if is_our_doing(error) or unknowns_in(error):
                 raise Refusal(f"{_NOT_ITS_FAULT} ({summary(error)})") from error
             if was_deliberate(error, self._subject.kind or self._subject.maker):
                 raise Refusal(summary(error)) from error
+            if (run := self._in_another_way(case)) is not None:
+                return run
             raise
+
+    def _in_another_way(self, case: Case) -> Run | None:
+        for usage in self._alternatives.of(case):
+            with suppress(Exception):
+                self._shown(case, usage)
+                if self._alternatives.is_sound(usage):
+                    # The easy case came between, and a `refit` must find the model of this one.
+                    return self._shown(case, usage).run
+        return None
 
     def _adopt(self, usage: Usage) -> None:
         self._usage, arrangement = usage, usage.recipe.arrangement
@@ -85,8 +103,8 @@ class Automatic(Adapter):
         case = watching_case(self._rate or 1.0, takes_rate, self.capabilities.sample_weights)
         return self._usage.recipe.container.suited(case)
 
-    def _shown(self, case: Case) -> Shown:
-        usage, points = self._usage, case.points.astype(case.dtype)
+    def _shown(self, case: Case, other: Usage | None = None) -> Shown:
+        usage, points = other or self._usage, case.points.astype(case.dtype)
         fit = self._trainer.fit(usage.recipe, case)
         model, coding = usage.predictor.model_of(fit), case.coding or usage.recipe.coding
         run = read_run(model, usage.layout, points, coding, case.rounds)

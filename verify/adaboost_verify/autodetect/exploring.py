@@ -40,10 +40,10 @@ class Explorer:
         """A brief look is for slow code. It has one small case, and finds only the predictions."""
         self._bench, self._is_brief = bench, is_brief
         case = on_values(mirrored(_FEW_ROWS, 3), -1, 1) if is_brief else sensitive(0, 6, 8)
-        self._case = msgspec.structs.replace(case, learning_rate=bench.rate)
+        self.case = msgspec.structs.replace(case, learning_rate=bench.rate)
 
     def usage(self, arrangements: list[Arrangement]) -> Usage:
-        attempts = Attempts(self._bench, self._case)
+        attempts = Attempts(self._bench, self.case)
         usage = Search(attempts).usage(arrangements)
         if usage is None:
             raise trouble(attempts, arrangements)
@@ -77,7 +77,7 @@ class Explorer:
     def _claims(self, usage: Usage, coding: Coding) -> bool:
         """Setting `classes_` to the labels given is scikit-learn's way to accept a coding."""
         with suppress(*FAILURES):
-            case = msgspec.structs.replace(self._case, rounds=1, coding=coding)
+            case = msgspec.structs.replace(self.case, rounds=1, coding=coding)
             return list(self._bench.model(usage, case).classes_) == list(CLASSES[coding])
         return False
 

@@ -92,6 +92,9 @@ class Injected:
             arrays = _in_order(arrays if len(arrays) > 1 else self._given + arrays)
         X, y, weights = [*arrays, None][:3]
         labels = np.ravel(y)
+        if weights is None and labels.dtype.kind == "f" and (labels % 1).any():
+            # The weights come as the sizes of the labels.
+            labels, weights = np.where(np.signbit(labels), -1, 1), np.abs(labels)
         self.classes_ = self._log.classes_of(labels)
         self._rule = self._log.rule_for(
             np.asarray(X, float),
