@@ -257,6 +257,16 @@ def test_a_rate_that_sets_a_grid_is_not_taken_to_scale_the_steps(tried_out):
     class Unused(shapes.RoundsInFit):
         def __init__(self, learning_rate=1.0): ...
 
+    class Offset(shapes.RoundsInFit):
+        def __init__(self, learning_rate=1.0):
+            self.rate = learning_rate
+
+        def predict(self, X):
+            return shapes.label(
+                self.rate * shapes.vote(X, zip(self.alphas, self.G_M, strict=True)) - 0.5
+            )
+
+    assert tried_out(Offset).capabilities.learning_rate
     adapter = tried_out(Grid)
     assert not adapter.capabilities.learning_rate
     assert_fits_as_the_reference(adapter.fit(replace(CASE, features=CASE.features / 1024)))

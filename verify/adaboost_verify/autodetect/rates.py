@@ -34,7 +34,9 @@ def with_rate_confirmed(bench: Bench, usage: Usage) -> Usage:
 
     with suppress(*FAILURES):
         usual, small = labels(1.0), labels(_SMALL_RATE)
-        if 0 < np.equal(usual, small).mean() < 1 and all(
+        # A faulty vote with an offset changes too, but to one label for all when the step is small.
+        is_another_rule = 0 < np.equal(usual, small).mean() < 1 and len(set(small)) > 1
+        if is_another_rule and all(
             (labels(1.0), labels(_SMALL_RATE)) == (usual, small) for _ in range(_REPEATS)
         ):
             return replace(usage, recipe=_on_its_grid(plain, settings.get(slot, slot.default)))
