@@ -24,6 +24,7 @@ def test_a_folder_gives_a_row_for_each_file(run, tutorial):
         Path("class", name).parent.mkdir(parents=True, exist_ok=True)
         Path("class", name).write_text(source, "utf-8")
     options = "--effort=quick", "--workers=2", "--csv=marks.csv", "--json=marks.json"
+    options += ("--handouts=back",)
     result = run("check", "class:Boost", "--command=./no-port", *options)
     rows = rows_of(Path("marks.csv").read_text("utf-8"))
     assert [row["verdict"] for row in rows] == ["pass", "fail", "inconclusive", "inconclusive"]
@@ -32,7 +33,16 @@ def test_a_folder_gives_a_row_for_each_file(run, tutorial):
     assert rows[2]["target"] == "class/cy [red].py:Boost"
     assert "SyntaxError" in rows[2]["headline"]
     assert "[red]" in result.stdout
-    assert (result.exit_code, json.loads(Path("marks.json").read_bytes())["verdict"]) == (1, "fail")
+    assert result.stdout.startswith("4 targets: 1 right, 0 edge-cases, 1 wrong, 2 unchecked.\n")
+    several = json.loads(Path("marks.json").read_bytes())
+    assert (result.exit_code, several["verdict"], several["grades"]["unchecked"]) == (1, "fail", 2)
+    assert [row["grade"] for row in several["rows"]] == [row["grade"] for row in rows]
+    assert several["rows"][1]["stage"] == rows[1]["stage"] != ""
+
+    authors = ["ann.py", "late.py", "cy [red].py", "no-port"]
+    texts = [path.read_text("utf-8") for path in sorted(Path("back").iterdir())]
+    named = [[author for author in authors if author in text] for text in texts]
+    assert named == [[author] for author in authors]
 
 
 def test_each_target_has_a_time_limit(run):

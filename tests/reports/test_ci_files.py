@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -67,10 +68,11 @@ def test_the_action_audits_a_model(project):
     assert (project / "out" / "a.xml").exists()
 
 
-def test_the_action_checks_a_target(folder, boost):
+def test_the_action_checks_a_target(folder, boost, capfd):
     boost(rate=1.01)
     code, summary = run_action(folder, {"target": "boost.py:Boost", "effort": "quick"})
     assert code == 1 and "step.coefficient" in summary
+    assert re.search(r"^::error .*title=step\.coefficient", capfd.readouterr().out, re.MULTILINE)
 
 
 def test_the_action_checks_a_command(folder, need):

@@ -10,84 +10,19 @@ import sys
 from html import unescape
 from xml.etree import ElementTree
 
-import numpy as np
 import pytest
 from markdown_it import MarkdownIt
 from msgspec.structs import replace
 
 from adaboost_spec.clauses import CLAUSES
-from adaboost_spec.formats.cases import Case
-from adaboost_spec.formats.conventions import Conventions
-from adaboost_spec.formats.trials import Trial
-from adaboost_verify.report import Report
-from adaboost_verify.report_data import (
-    Cause,
-    ClauseResult,
-    Curves,
-    Finding,
-    MarginCurve,
-    StageResult,
-)
 from adaboost_verify.reports import html, junit, markdown, table
+from reports.samples import RIGHT, UNLOADED, sample
 
 MARKUP = (
     "</title></pre><script>document.body.id='ran'</script><img src=x onerror=\"this.id='ran'\">"
     " ]]> &amp; **bold** [link](x) ![picture](x) `code` a|b ~~gone~~ $x$ {{ 7 * 7 }}"
 )
 CONTROLS = "\x00\x1b[31m\udc80\uffff\u202e"
-CASE = Case(np.array([[0.0], [1.0]]), np.array([-1.0, 1.0]), 2, np.empty((0, 1)))
-FALLING = np.array([0.5, 0.25, 0.0])
-MARGINS = [MarginCurve(3, FALLING[::-1], FALLING[::-1], np.array([0.5, 1, np.inf]))]
-
-
-def sample(text="plain", **changes):
-    """A report with every status, and `text` wherever a user's own words can appear."""
-    finding = Finding(
-        clause="step.coefficient",
-        status="fail",
-        what=text,
-        got="NaN",
-        expected=0.5,
-        message=f"Round 2: {text}",
-        cause=Cause("wrong-log", text),
-        witness=Trial("tiny", CASE),
-        output=f"```\n{text}\n````",
-        replay=text,
-        reason=text,
-    )
-    report = Report(
-        version=1,
-        job="check",
-        target=text,
-        grade="wrong",
-        verdict="fail",
-        stages=[StageResult("step", "failed"), StageResult("vote", "verified", "observed", 3)],
-        headline=text,
-        findings=[finding],
-        problems=[],
-        notes=[text],
-        clauses=[
-            ClauseResult("step.coefficient", "I", "fail", 3, "Infinity", text),
-            ClauseResult("step.error", "I", "pass", 3, 0.25),
-            ClauseResult("step.convex", "T", "pass", 3, 0.25),
-            ClauseResult("boundary.near", "I", "warn", 1, 2.0, text),
-            ClauseResult("boundary.zero", "I", "known", 1, 2.0, text),
-            ClauseResult("model.score", "I", "unobservable", 0, 0.0, text),
-        ],
-        conventions=Conventions(coefficient_scale=2),
-        declared=[],
-        strict=False,
-        seed=0,
-        effort="quick",
-        versions={"library": text},
-        inputs={"model": "0" * 64},
-        seconds=1.5,
-        curves=Curves(text, *[FALLING] * 4, np.array([0, np.nan, np.inf]), MARGINS),
-    )
-    return replace(report, **changes)
-
-
-UNLOADED = sample(grade="unchecked", verdict="inconclusive", findings=[], clauses=[], curves=None)
 
 
 def cases_with(outcome, *reports):
@@ -100,12 +35,16 @@ def cases_with(outcome, *reports):
 def test_junit_fails_and_skips_the_right_cases():
     assert cases_with("failure", sample()) == ["step.coefficient"]
     assert cases_with("failure", sample(strict=True)) == ["step.coefficient", "boundary.near"]
-    assert cases_with("skipped", sample()) == ["boundary.zero", "model.score"]
+    assert cases_with("skipped", sample()) == ["boundary.zero", "step.normaliser", "model.score"]
 
 
 def test_junit_is_never_green_for_a_job_that_failed():
     stale = sample(clauses=[], problems=["stale"])
     assert cases_with("failure", UNLOADED, stale) == ["verdict", "problem 1"]
+    too_little = replace(
+        RIGHT, grade="unchecked", verdict="inconclusive", clauses=RIGHT.clauses[1:]
+    )
+    assert cases_with("failure", too_little) == ["verdict"]
 
 
 def test_junit_keeps_text_as_text():
@@ -117,11 +56,19 @@ def test_junit_keeps_text_as_text():
 @pytest.mark.parametrize("text", [MARKUP, "# a", "- a", "1. a", "---", "a\n\n> b", "a\\"])
 def test_markdown_keeps_text_as_text(text):
     def page(text):
-        source = markdown.render([sample(text, problems=[text]), UNLOADED])
+        source = markdown.render([sample(text, problems=[text]), UNLOADED], is_table=True)
         return MarkdownIt().enable(["table", "strikethrough"]).render(source)
 
     assert re.findall("<[^>]*>", page(text)) == re.findall("<[^>]*>", page("plain"))
     assert f"<p>{' '.join(text.split())}</p>" in unescape(page(text))
+
+
+def test_an_implied_clause_is_not_shown_as_passed():
+    assert "| step.normaliser | I | implied |" in markdown.render([sample()])
+    assert re.search(
+        r">implied</span></td>\s*<td><code>step.normaliser", html.render(sample(curves=None))
+    )
+    assert [(row["pass"], row["implied"]) for row in rows(sample())] == [("1", "1")]
 
 
 def test_markdown_leads_with_the_grade():

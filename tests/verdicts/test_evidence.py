@@ -68,7 +68,9 @@ def test_close_calls_let_the_steps_be_inferred_from_predictions():
 def test_refusals_are_counted_and_the_largest_case_is_given():
     report = checked("coefficients", "refuses")
     cases = report.coverage
-    assert cases.gaps["refused"] >= 2 and f"{cases.gaps['refused']} refused" in str(report)
+    assert cases.gaps["refused"] >= 2 and f"{cases.gaps['refused']} refused" in " ".join(
+        str(report).split()
+    )
     assert (cases.rows, cases.rounds, cases.classes) == (5000, 1100, 2)
 
 

@@ -15,7 +15,7 @@ from adaboost_verify.engine.options import EffortName, Options
 from adaboost_verify.errors import CannotRun, NeverRan
 from adaboost_verify.redaction import Redaction
 from adaboost_verify.report import Report, unchecked
-from adaboost_verify.reports.wording import printable
+from adaboost_verify.reports.escaping import printable
 from adaboost_verify.stored import COUNTEREXAMPLE_VERSION, Counterexample, read_stored
 from adaboost_verify.transport import targets
 from adaboost_verify.transport.session import Limits, Session

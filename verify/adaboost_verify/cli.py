@@ -35,10 +35,10 @@ class _Commands(click.Group):
 
 
 def _give_up(message: str) -> NoReturn:
-    from adaboost_verify.reports.wording import printable
+    from adaboost_verify.reports.escaping import for_log
 
     with streams.if_possible(sys.stderr):
-        click.echo(f"Error: {printable(message)}", err=True)
+        click.echo(for_log(f"Error: {message}"), err=True)
     sys.exit(2)
 
 
@@ -74,8 +74,14 @@ _parameter_option = click.option(
 )
 
 
+_verbose_option = click.option(
+    "--verbose", "-v", is_flag=True, help="Show every finding in full, and every clause."
+)
+
+
 def _shared_options(command: Callable[..., None]) -> Callable[..., None]:
     options = [
+        _verbose_option,
         click.option("--strict", is_flag=True, help="Fail on warnings too."),
         click.option(
             "--convention",
@@ -102,6 +108,9 @@ def _shared_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option("--markdown", type=_FILE, help="Write a Markdown summary."),
         click.option("--html", type=_FILE, help="Write one self-contained page, with plots."),
         click.option("--csv", type=_FILE, help="Write a row for each target."),
+        click.option(
+            "--github-annotations", is_flag=True, help="Print each finding as a workflow command."
+        ),
     ]
     for option in reversed(options):
         command = option(command)
@@ -133,6 +142,11 @@ def _shared_options(command: Callable[..., None]) -> Callable[..., None]:
 )
 @_parameter_option
 @_shared_options
+@click.option(
+    "--handouts",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Write a report for each target's author into this folder.",
+)
 @click.option(
     "--timeout",
     type=_SECONDS,
@@ -210,7 +224,10 @@ def audit(
 @click.argument("target", required=False)
 @click.option("--command", metavar="COMMAND", help="A program to run it on, in place of a TARGET.")
 @_parameter_option
-def replay(file: Path, target: str | None, command: str | None, parameters: dict[str, Any]) -> None:
+@_verbose_option
+def replay(
+    file: Path, target: str | None, command: str | None, parameters: dict[str, Any], verbose: bool
+) -> None:
     """Run a saved counterexample again, on the target that it names or on TARGET.
 
     Without a TARGET this runs only a built-in target, or a source file below the current folder.
@@ -218,7 +235,7 @@ def replay(file: Path, target: str | None, command: str | None, parameters: dict
     """
     from adaboost_verify.commands import run_replay
 
-    sys.exit(run_replay(file, target, command, parameters))
+    sys.exit(run_replay(file, target, command, parameters, verbose))
 
 
 @main.command()

@@ -2,6 +2,7 @@
 
 import re
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -19,8 +20,8 @@ from adaboost_verify.outputs import Outputs
 from adaboost_verify.redaction import Redaction, split_command
 from adaboost_verify.report import Report, overall
 from adaboost_verify.report_data import EXIT_CODES
-from adaboost_verify.reports import terminal
-from adaboost_verify.reports.wording import printable
+from adaboost_verify.reports import annotations, overview, terminal
+from adaboost_verify.reports.escaping import for_log
 from adaboost_verify.transport import targets
 from adaboost_verify.transport.folders import listing_of
 
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 
 # For each of several targets, unless the effort is deep.
 TIME_LIMIT = 120.0
+# The log of a check that is over by then starts with its grade.
+QUIET_SECONDS = 20.0
 
 # The one argument of `api.check` that says what to check.
 Job = dict[str, Any]
@@ -44,12 +47,15 @@ def run_checks(names: tuple[str, ...], commands: tuple[str, ...], options: dict[
     outputs = Outputs.taken_from(options, _files_named(expanded, commands, options), is_table)
     if not is_table:
         return _finish([_check_one(jobs[0], options, outputs)], outputs)
-    with streams.if_possible(sys.stderr):
-        for path, reason in left_out:
-            print(printable(f"Left out {path}: {reason}."), file=sys.stderr, flush=True)
     with _progress() as progress:
         reports = _check_several(jobs, options, progress)
-    return _finish(reports, outputs)
+    try:
+        return _finish(reports, outputs)
+    finally:
+        # Only now, since a long list would push the grades off the screen.
+        with streams.if_possible(sys.stderr):
+            for path, reason in left_out:
+                print(for_log(f"Left out {path}: {reason}."), file=sys.stderr, flush=True)
 
 
 def _files_named(
@@ -76,6 +82,7 @@ def _check_one(job: Job, options: dict[str, Any], outputs: Outputs) -> Report:
 
 
 def _end_unchecked(report: Report, reason: str, outputs: Outputs) -> NoReturn:
+    _show(terminal.render_grade(report, Console()), [report], outputs)
     try:
         outputs.write([report])
     except CannotRun as error:
@@ -108,11 +115,10 @@ def run_audit_of_files(
 
 
 def run_replay(
-    file: Path, target: str | None, command: str | None, parameters: dict[str, Any]
+    file: Path, target: str | None, command: str | None, parameters: dict[str, Any], verbose: bool
 ) -> int:
     report = api.replay(file, target, command=command, parameters=parameters)
-    with streams.if_possible(sys.stdout):
-        terminal.show_replay(report, Console())
+    _print(terminal.render_replay(report, Console(), verbose))
     return report.exit_code
 
 
@@ -142,24 +148,33 @@ def _check_one_of_several(options: dict[str, Any], job: Job) -> Report:
 
 def _finish(reports: list[Report], outputs: Outputs) -> int:
     console = Console()
-    with streams.if_possible(sys.stdout):
-        if outputs.is_table:
-            terminal.show_table(reports, console)
-        else:
-            terminal.show(reports[0], console)
+    texts = [overview.render(reports, console)] if outputs.is_table else []
+    if outputs.verbose or not outputs.is_table:
+        texts += [terminal.render(report, console, outputs.verbose) for report in reports]
+    _show("\n".join(texts), reports, outputs)
     outputs.write(reports)
     return EXIT_CODES[overall(reports)]
 
 
+def _show(text: str, reports: list[Report], outputs: Outputs) -> None:
+    _print(text + annotations.render(reports) if outputs.annotations else text)
+
+
+def _print(text: str) -> None:
+    with streams.if_possible(sys.stdout):
+        print(text, end="", flush=True)
+
+
 @contextmanager
 def _progress() -> Iterator["Progress"]:
-    """A bar on a terminal. In a log, a line for each stage."""
+    """A bar on a terminal. In a log, a line for each stage once the check has taken a while."""
     console = Console(stderr=True)
     if not console.is_terminal:
         stages: set[str] = set()
+        quiet_until = time.monotonic() + QUIET_SECONDS
 
         def log(stage: str, *_: int) -> None:
-            if stage not in stages:
+            if stage not in stages and time.monotonic() > quiet_until:
                 stages.add(stage)
                 with streams.if_possible(sys.stderr):
                     print(f"{stage}...", file=sys.stderr, flush=True)

@@ -1,18 +1,19 @@
-"""The files that a command has been asked to write."""
+"""The outputs that a command has been asked for, and the writing of those that are files."""
 
 import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from adaboost_verify import known
+from adaboost_verify import handouts, known
 from adaboost_verify.errors import CannotRun, need
 from adaboost_verify.files import write_whole
 from adaboost_verify.report import Report, Reports, overall
 from adaboost_verify.report_data import REPORT_VERSION
-from adaboost_verify.reports import html, junit, markdown, table
+from adaboost_verify.reports import html, junit, markdown, overview, table
 from adaboost_verify.stored import stored_text
 
 _KNOWN = "write_known_failures"
@@ -32,6 +33,9 @@ class Outputs:
     is_table: bool
     # The entries that were read, and those of a file that is to be written anew.
     earlier: list[known.Entry]
+    handouts: Path | None
+    verbose: bool
+    annotations: bool
 
     @staticmethod
     def taken_from(
@@ -44,31 +48,49 @@ class Outputs:
         _check_paths(paths, [path for path in inputs if path is not None], accepted)
         # Reading it also refuses to replace a file of some other kind.
         replaced = known.read(rewritten).failures if rewritten and _has_content(rewritten) else []
-        return Outputs(paths, is_table, known.read(accepted).failures + replaced)
+        return Outputs(
+            paths,
+            is_table,
+            earlier=known.read(accepted).failures + replaced,
+            handouts=options.pop("handouts", None),
+            verbose=options.pop("verbose"),
+            annotations=options.pop("github_annotations"),
+        )
 
     def write(self, reports: list[Report]) -> None:
         """Every file that can be written is, before an error tells of those that cannot."""
+        writes = [partial(self._write, name, reports) for name in self.paths]
+        if self.handouts is not None:
+            names = handouts.file_names([report.target for report in reports])
+            for name, report in zip(names, reports, strict=True):
+                writes.append(partial(handouts.write, self.handouts / name, report))
         troubles = []
-        for name, path in self.paths.items():
+        for write in writes:
             try:
-                if name == _KNOWN and overall(reports) == "inconclusive":
-                    raise CannotRun(f"{path} was not written, since the check was inconclusive.")
-                write_whole(path, self._text(name, reports))
+                write()
             except CannotRun as error:
                 troubles.append(str(error))
         if troubles:
             raise CannotRun("\n".join(troubles))
 
+    def _write(self, name: str, reports: list[Report]) -> None:
+        path = self.paths[name]
+        if name == _KNOWN and overall(reports) == "inconclusive":
+            raise CannotRun(f"{path} was not written, since the check was inconclusive.")
+        write_whole(path, self._text(name, reports))
+
     def _text(self, name: str, reports: list[Report]) -> str:
         if name == "json":
-            several = Reports(REPORT_VERSION, overall(reports), reports)
+            rows, grades = list(map(overview.row_of, reports)), overview.grade_counts(reports)
+            several = Reports(REPORT_VERSION, overall(reports), reports, rows, grades)
             return stored_text(several if self.is_table else reports[0])
         if name == _KNOWN:
             return known.text_of(reports[0], self.earlier)
         if name == "html":
             return html.render(reports[0])
-        renderers = {"junit": junit.render, "markdown": markdown.render, "csv": table.render_csv}
-        return renderers[name](reports)
+        if name == "markdown":
+            return markdown.render(reports, self.is_table)
+        return {"junit": junit.render, "csv": table.render_csv}[name](reports)
 
 
 def _check_formats(paths: dict[str, Path], is_table: bool) -> None:

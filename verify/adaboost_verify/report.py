@@ -3,7 +3,7 @@
 import msgspec
 
 from adaboost_spec.formats.conventions import Conventions
-from adaboost_verify.report_data import REPORT_VERSION, ReportData, Verdict
+from adaboost_verify.report_data import REPORT_VERSION, Grade, ReportData, Row, Verdict
 from adaboost_verify.reports.terminal import plain_text
 
 
@@ -21,6 +21,9 @@ class Reports(msgspec.Struct, frozen=True):
     version: int
     verdict: Verdict
     reports: list[Report]
+    rows: list[Row] = []
+    # How many targets have each grade.
+    grades: dict[Grade, int] = {}
 
 
 def overall(reports: list[Report]) -> Verdict:

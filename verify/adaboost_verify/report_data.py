@@ -137,6 +137,17 @@ class Curves(msgspec.Struct, frozen=True, eq=False):
     margins: list[MarginCurve]
 
 
+class Row(msgspec.Struct, frozen=True):
+    """One of several targets: its grade, and where its first failure lies if that is known."""
+
+    target: str
+    grade: Grade
+    stage: str | None = None
+    line: int | None = None
+    file: str | None = None
+    cell: int | None = None
+
+
 class ReportData(msgspec.Struct, frozen=True, kw_only=True):
     version: int
     job: Literal["check", "audit"]

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Turns the action's inputs into one command, and its result into the step summary.
+# Turns the action's inputs into one command, and its result into annotations and a summary.
 set -euo pipefail
 
 summary=$(mktemp)
@@ -19,7 +19,7 @@ refuse() {
   exit 2
 }
 
-options=("--markdown=$summary")
+options=("--markdown=$summary" --github-annotations)
 option() {
   if [[ -n $2 ]]; then options+=("--$1=$2"); fi
 }

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from adaboost_spec.core.clause import Clause
 from adaboost_spec.core.evidence import Gap, Stage
+from adaboost_spec.formats.conventions import Conventions
 from adaboost_verify.report_data import Coverage, Finding, Grade, StageResult
 from adaboost_verify.reports.witness import counted
 
@@ -17,6 +18,25 @@ _GAPS = {
     Gap.TOO_SLOW: "too slow (see --timeout)",
     Gap.TOO_WIDE: "in part under a bound too wide to count",
     Gap.UNDECIDED: "with rules that could not be told",
+}
+_STAGE_TITLES = {
+    "verified": "Verified",
+    "failed": "Failed",
+    "suspect": "In doubt",
+    "unverified": "Not verified",
+}
+_LIMITS: dict[tuple[str, object], str] = {
+    ("early_stop", "allowed"): "It may stop early, so a run that ends too soon does not fail.",
+    ("early_stop", "switched off"): "Its early stop was switched off, and was not checked.",
+    ("randomised", True): "Its learner is randomised, and was not held to a best rule.",
+    ("learner", "other"): "Its learner is not a stump, and was not held to a best rule.",
+    ("greedy", False): "Its learner need not find the column that is best by far.",
+    ("thresholds", "grid"): "Its thresholds lie on a grid: splits were judged where any grid does.",
+    (
+        "criterion",
+        "other",
+    ): "Its criterion is unknown: splits were judged where all criteria agree.",
+    ("precision", "float32"): "It computes in float32, and was held to that precision only.",
 }
 
 
@@ -34,10 +54,10 @@ def headline(
         sentences = [shortfall]
     elif grade == "wrong":
         sentences = [_where_it_fails(with_status("failed"), with_status("suspect"))]
+    elif grade == "edge-cases":
+        sentences = ["It is right on ordinary data, and fails in edge cases."]
     else:
-        sentences = ["It is right on ordinary data, and fails in edge cases."] * (grade != "right")
-        sentences += _listed("Verified", with_status("verified"))
-        sentences += _listed("Not verified", with_status("unverified"))
+        sentences = ["No clause failed.", *_listed("Not verified", with_status("unverified"))]
     statuses = [finding.status for finding in findings]
     counts = {
         "failure in an edge case": statuses.count("fail") * (grade == "unchecked"),
@@ -47,6 +67,25 @@ def headline(
     }
     others = [_counted(count, noun) for noun, count in counts.items() if count]
     return " ".join(sentences + [f"It has {_joined(others, 'and')}."] * bool(others))
+
+
+def stages(results: list[StageResult]) -> str:
+    """Such as "Verified: start, rule. Failed: update.", with every stage named once."""
+    sentences = []
+    for status, title in _STAGE_TITLES.items():
+        sentences += _listed(title, [each.stage for each in results if each.status == status])
+    return " ".join(sentences)
+
+
+def stage_of(finding: Finding) -> str:
+    """Such as "step or update". It is empty if the fault may lie anywhere."""
+    return _joined(finding.stages, "or") if len(finding.stages) < len(Stage) else ""
+
+
+def limits(conventions: Conventions) -> list[str]:
+    """What the conventions kept from being checked."""
+    stated = conventions.stated()
+    return [limit for (name, value), limit in _LIMITS.items() if stated.get(name) == value]
 
 
 def too_little_shown(unverified: Sequence[Stage], gaps: dict[Gap, int]) -> str:

@@ -1,11 +1,12 @@
-"""One self-contained page: the verdict, then the findings, then the plots."""
+"""One self-contained page: the grade, then the findings, then the plots."""
 
 import base64
 from importlib import resources
 
 from adaboost_spec.clauses import CLAUSES
 from adaboost_verify.report_data import ReportData
-from adaboost_verify.reports import wording
+from adaboost_verify.reports import excerpts, wording
+from adaboost_verify.reports.escaping import printable
 
 
 def render(report: ReportData) -> str:
@@ -16,7 +17,7 @@ def render(report: ReportData) -> str:
 
     environment = jinja2.Environment(
         autoescape=True,
-        finalize=lambda value: wording.printable(str(value)),
+        finalize=lambda value: printable(str(value)),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -28,4 +29,5 @@ def render(report: ReportData) -> str:
         plots=plots(report.curves) if report.curves else [],
         statements={identifier: clause.statement for identifier, clause in CLAUSES.items()},
         wording=wording,
+        excerpts=excerpts,
     )

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from adaboost_verify.report_data import ClauseResult, Finding, ReportData
+from adaboost_verify.report_data import ClauseResult, Finding, Location, ReportData
+from adaboost_verify.reports.escaping import printable
 from adaboost_verify.reports.wording import (
+    conditions,
     exhibits,
     notes,
-    printable,
     provenance,
-    remarks,
     stage_rows,
+    summary,
 )
 
 
@@ -33,7 +34,8 @@ def _suite(report: ReportData) -> Element:
     for number, problem in enumerate(report.problems, start=1):
         _add(_case(suite, report, f"problem {number}"), "failure", problem, message=problem)
     # A job that failed must never look green, whichever clauses it reached.
-    if report.verdict == "inconclusive" or not (report.ok or suite.findall("*/failure")):
+    is_open = report.grade == "unchecked" or report.verdict == "inconclusive"
+    if is_open or not (report.ok or suite.findall("*/failure")):
         _add(_case(suite, report, "verdict"), "failure", report.headline, message=report.headline)
     _add(suite, "system-out", "\n".join([f"{report.grade}: {report.headline}", *notes(report)]))
     _count(suite)
@@ -47,6 +49,9 @@ def _case(suite: Element, report: ReportData, name: str) -> Element:
 def _outcome(case: Element, report: ReportData, result: ClauseResult) -> None:
     findings = [found for found in report.findings if result.id in (found.clause, *found.also)]
     text = "\n\n".join(map(_explained, findings)) or result.detail
+    own = [found.location for found in findings if found.clause == result.id]
+    if own and own[0]:
+        _locate(case, own[0])
     if result.status == "fail" or (result.status == "warn" and report.strict):
         _add(case, "failure", text, message=result.detail, type=result.status)
     elif result.status == "warn":
@@ -55,10 +60,18 @@ def _outcome(case: Element, report: ReportData, result: ClauseResult) -> None:
         _add(case, "skipped", text, message=f"{result.status}: {result.detail}")
 
 
+def _locate(case: Element, location: Location) -> None:
+    """Consumers read these from the test case, and count lines from 1."""
+    case.set("file", printable(location.file))
+    # The lines of a notebook's cell are not those of its file.
+    if location.cell is None:
+        case.set("line", str(location.first_line))
+
+
 def _explained(finding: Finding) -> str:
-    sentences = (f"{title}: {text}" for title, text in remarks(finding))
+    sentences = (f"{title}: {text}" for title, text in conditions(finding))
     blocks = (f"{title}:\n{text}" for title, text in exhibits(finding))
-    return "\n".join([finding.message, *sentences, *blocks])
+    return "\n".join([summary(finding), *sentences, *blocks])
 
 
 def _add(parent: Element, tag: str, text: str = "", **attributes: str) -> Element:

@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from adaboost_verify.report_data import Finding, ReportData
+from adaboost_verify.reports import excerpts, overview
+from adaboost_verify.reports.escaping import printable
 from adaboost_verify.reports.wording import (
-    STATUSES,
-    counts,
+    conditions,
     exhibits,
+    explanations,
+    fix_title,
     notes,
-    printable,
     provenance,
     ratio,
-    remarks,
     stage_rows,
 )
 
@@ -22,23 +23,29 @@ MARKS = {"pass": "✅", "fail": "❌", "inconclusive": "❔", "warn": "⚠️", 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|~&$#@!]|:(?=\S)|(?<=www)\.|^[-+=]|(?<=\d)[.)](?= )")
 
 
-def render(reports: Sequence[ReportData]) -> str:
-    blocks = [_overview(reports)] if len(reports) > 1 else []
+def render(reports: Sequence[ReportData], is_table: bool = False) -> str:
+    blocks = [_overview(reports)] if is_table else []
     blocks += [block for report in reports for block in _section(report)]
     return "\n\n".join(blocks) + "\n"
 
 
 def _overview(reports: Sequence[ReportData]) -> str:
-    rows = ([report.target, report.grade, *counts(report).values()] for report in reports)
-    return _table(["Target", "Grade", *STATUSES], rows)
+    table = _table(overview.HEADER, map(overview.cells, reports))
+    return f"**{overview.totals(reports)}**\n\n{table}"
 
 
 def _section(report: ReportData) -> Iterator[str]:
     yield f"## {MARKS[report.verdict]} {report.grade.capitalize()}: {_text(report.target)}"
-    yield _text(report.headline)
-    yield from (f"{MARKS['fail']} {_text(problem)}" for problem in report.problems)
+    # The reason why a target would not load may go on to show its code.
+    headline, _, rest = (
+        (report.headline, "", "") if report.clauses else report.headline.partition("\n")
+    )
+    yield _text(headline)
+    if rest:
+        yield _fenced(rest)
     for finding in report.findings:
         yield from _finding(finding)
+    yield from (f"{MARKS['fail']} {_text(problem)}" for problem in report.problems)
     if report.stages:
         yield _table(["Stage", "Status", "Evidence"], stage_rows(report))
     if notes(report):
@@ -53,8 +60,19 @@ def _section(report: ReportData) -> Iterator[str]:
 def _finding(finding: Finding) -> Iterator[str]:
     yield f"### {MARKS[finding.status]} {finding.status}: {_text(finding.clause)}"
     yield _text(finding.message)
-    yield from (f"**{title}:** {_text(text)}" for title, text in remarks(finding))
+    if finding.location:
+        yield f"**At:** {_text(excerpts.place(finding.location))}"
+    if finding.location and finding.location.source:
+        yield _fenced(excerpts.excerpt(finding.location))
+    yield from _remarks(explanations(finding))
+    if finding.fix:
+        yield f"**{fix_title(finding.fix)}:**\n\n{_fenced(excerpts.diff(finding.fix), 'diff')}"
+    yield from _remarks(conditions(finding))
     yield from (f"**{title}:**\n\n{_fenced(text)}" for title, text in exhibits(finding))
+
+
+def _remarks(remarks: list[tuple[str, str]]) -> list[str]:
+    return [f"**{title}:** {_text(text)}" for title, text in remarks]
 
 
 def _clauses(report: ReportData) -> str:
@@ -78,6 +96,6 @@ def _text(text: str) -> str:
     return _SPECIAL.sub(r"\\\g<0>", " ".join(printable(text).split()))
 
 
-def _fenced(text: str) -> str:
+def _fenced(text: str, language: str = "text") -> str:
     fence = "`" * (1 + max(map(len, re.findall("`+", f"`` {text}"))))
-    return f"{fence}text\n{printable(text).rstrip()}\n{fence}"
+    return f"{fence}{language}\n{printable(text).rstrip()}\n{fence}"

@@ -6,8 +6,9 @@ import re
 from collections.abc import Sequence
 
 from adaboost_verify.report_data import ReportData
-from adaboost_verify.reports import headlines
-from adaboost_verify.reports.wording import STATUSES, counts, printable
+from adaboost_verify.reports import headlines, overview
+from adaboost_verify.reports.escaping import printable
+from adaboost_verify.reports.wording import STATUSES, counts
 
 # Columns are only ever added at the end, as scripts may read them by position.
 _COUNTED = [status for status in STATUSES if status != "implied"]
@@ -23,6 +24,10 @@ HEADER = [
     "grade",
     "unverified stages",
     "cases",
+    "stage",
+    "line",
+    "file",
+    "cell",
 ]
 
 # A spreadsheet would run such a cell as a formula, or read it as a number, date or truth value.
@@ -38,7 +43,8 @@ def render_csv(reports: Sequence[ReportData]) -> str:
 
 
 def _row(report: ReportData) -> list[str | int]:
-    first = next((finding for finding in report.findings if finding.status == "fail"), None)
+    first = overview.first_failure(report)
+    row = overview.row_of(report)
     return [
         _cell(report.target),
         report.verdict,
@@ -51,6 +57,10 @@ def _row(report: ReportData) -> list[str | int]:
         report.grade,
         " ".join(each.stage for each in report.stages if each.status == "unverified"),
         _cell(headlines.coverage(report.coverage)),
+        row.stage or "",
+        row.line or "",
+        _cell(row.file or ""),
+        "" if row.cell is None else row.cell,
     ]
 
 

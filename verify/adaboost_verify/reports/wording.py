@@ -1,24 +1,21 @@
 """The wording that the file formats share."""
 
-import re
 from collections import Counter
 from typing import get_args
 
-from adaboost_verify.report_data import ClauseResult, Finding, ReportData, Status
-from adaboost_verify.reports import headlines
+from adaboost_verify.report_data import ClauseResult, Finding, Fix, ReportData, Status
+from adaboost_verify.reports import excerpts, headlines
 from adaboost_verify.reports.witness import counted, describe
 
 STATUSES: tuple[Status, ...] = get_args(Status)
 
-# What XML forbids, and what would steer a terminal or reorder the text around it.
-_UNPRINTABLE = re.compile(
-    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
-)
+
+def fails_build(finding: Finding, report: ReportData) -> bool:
+    return finding.status == "fail" or (finding.status == "warn" and report.strict)
 
 
-def printable(text: str) -> str:
-    """The text with each control character spelled out, but for tabs and line ends."""
-    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
+def failures(report: ReportData) -> list[Finding]:
+    return [finding for finding in report.findings if fails_build(finding, report)]
 
 
 def counts(report: ReportData) -> dict[Status, int]:
@@ -41,7 +38,8 @@ def stage_rows(report: ReportData) -> list[tuple[str, str, str]]:
 
 def notes(report: ReportData) -> list[str]:
     """What limits the report, beginning with how many cases it rests on."""
-    return [headlines.coverage(report.coverage)] * bool(report.stages) + report.notes
+    cases = [headlines.coverage(report.coverage)] * bool(report.stages)
+    return cases + headlines.limits(report.conventions) + report.notes
 
 
 def ratio(result: ClauseResult) -> str:
@@ -49,24 +47,47 @@ def ratio(result: ClauseResult) -> str:
     return f"{float(result.worst):.2g}" if result.cases else ""
 
 
-def remarks(finding: Finding) -> list[tuple[str, str]]:
-    """The titled sentences that explain a finding."""
-    titled = [
+def explanations(finding: Finding) -> list[tuple[str, str]]:
+    """The titled sentences that say why it went wrong."""
+    return _present(
         ("Likely cause", finding.cause.text if finding.cause else ""),
         ("Why it is accepted" if finding.status == "known" else "Why it warns", finding.reason),
+    )
+
+
+def conditions(finding: Finding, with_others: bool = True) -> list[tuple[str, str]]:
+    """The titled sentences that say when it shows, and in which other clauses."""
+    return _present(
         ("Shows with", ", ".join(finding.circumstances)),
-        ("Also breaks", ", ".join(finding.also)),
-    ]
-    return [(title, text) for title, text in titled if text]
+        ("Also breaks", ", ".join(finding.also) if with_others else ""),
+    )
+
+
+def fix_title(fix: Fix) -> str:
+    return f"A copy passed with this edit to line {fix.line}"
 
 
 def exhibits(finding: Finding) -> list[tuple[str, str]]:
     """The titled blocks of a finding whose layout matters."""
-    titled = [
-        ("Counterexample", describe(finding.witness) if finding.witness else ""),
+    return _present(
         ("Its output", finding.output),
+        ("Counterexample", describe(finding.witness) if finding.witness else ""),
         ("Run it again", finding.replay),
-    ]
+    )
+
+
+def summary(finding: Finding) -> str:
+    """As plain text: what is wrong, where, why, and how to mend it."""
+    lines = [finding.message]
+    if finding.location:
+        lines += [f"--> {excerpts.place(finding.location)}", excerpts.excerpt(finding.location)]
+    lines += [f"{title}: {text}" for title, text in explanations(finding)]
+    if finding.fix:
+        lines += [f"{fix_title(finding.fix)}:", excerpts.diff(finding.fix)]
+    return "\n".join(filter(None, lines))
+
+
+def _present(*titled: tuple[str, str]) -> list[tuple[str, str]]:
     return [(title, text) for title, text in titled if text]
 
 
