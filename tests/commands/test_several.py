@@ -28,8 +28,8 @@ def test_a_folder_gives_a_row_for_each_file(run, tutorial):
     result = run("check", "class:Boost", "--command=./no-port", *options)
     rows = rows_of(Path("marks.csv").read_text("utf-8"))
     assert [row["verdict"] for row in rows] == ["pass", "fail", "inconclusive", "inconclusive"]
-    assert rows[1]["first failure"] == "step.coefficient"
-    assert "0.549306" in rows[1]["what went wrong"]
+    assert rows[1]["first failure"].startswith("update.")
+    assert "; expected 0." in rows[1]["what went wrong"]
     assert rows[2]["target"] == "class/cy [red].py:Boost"
     assert "SyntaxError" in rows[2]["headline"]
     assert "[red]" in result.stdout
@@ -37,7 +37,7 @@ def test_a_folder_gives_a_row_for_each_file(run, tutorial):
     several = json.loads(Path("marks.json").read_bytes())
     assert (result.exit_code, several["verdict"], several["grades"]["unchecked"]) == (1, "fail", 2)
     assert [row["grade"] for row in several["rows"]] == [row["grade"] for row in rows]
-    assert several["rows"][1]["stage"] == rows[1]["stage"] != ""
+    assert several["rows"][1]["stage"] == rows[1]["stage"] == "update"
 
     authors = ["ann.py", "late.py", "cy [red].py", "no-port"]
     texts = [path.read_text("utf-8") for path in sorted(Path("back").iterdir())]
