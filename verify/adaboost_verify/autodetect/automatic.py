@@ -115,7 +115,7 @@ class Automatic(Adapter):
         )
         weights = None if logged is None else np.array(logged)
         run = replace(run, weights=weights, changed_inputs=fit.changed_inputs + changed)
-        return Shown(run, fit.returned)
+        return Shown(run, model)
 
 
 def _checked_rate(rate: Any) -> float | None:

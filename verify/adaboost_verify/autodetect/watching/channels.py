@@ -17,7 +17,7 @@ Decoding = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
 class Shown(NamedTuple):
-    """What a fit shows without being watched, and the object that it gave back."""
+    """What a fit shows without being watched, and the model or the records that it left."""
 
     run: Run
     result: Any

@@ -21,25 +21,17 @@ from adaboost_verify.autodetect.watching.channels import (
 from adaboost_verify.autodetect.watching.results import accounts_for
 from adaboost_verify.autodetect.watching.roles import Roles
 
+# The coefficients, and the outputs of the rules.
+Terms = tuple[np.ndarray, np.ndarray]
+
 
 @np.errstate(all="ignore")
 def filled_run(recording: Recording, roles: Roles) -> Run:
     run, case = recording.shown.run, recording.case
-    rules = _rules(recording, roles.rules)
-    if rules is None or not len(rules):
+    found = _terms(recording, roles)
+    if found is None:
         return run
-    coefficients = _coefficients(recording, roles.coefficients, len(rules))
-    if coefficients is None or len(coefficients) != len(rules):
-        return run
-    if (
-        roles.rules.channel
-        and roles.rules.channel.decoding is from_terms
-        and rules is not run.rules
-    ):
-        rules = np.where(coefficients[:, None] < 0, -rules, rules)
-    is_shown = run.rules is not None and run.coefficients is not None
-    if not (is_shown or _is_trusted(recording, coefficients, rules)):
-        return run
+    coefficients, rules = found
     rounds = _Rounds(recording, roles, coefficients / roles.scale, rules[:, : case.rows])
     # A scripted learner has its own account of the weights, which also counts its calls.
     is_logged = run.weights is not None or case.script is not None
@@ -52,16 +44,39 @@ def filled_run(recording: Recording, roles: Roles) -> Run:
     )
 
 
-def _rules(recording: Recording, role: Candidate) -> np.ndarray | None:
-    stored, channel, seen = recording.shown.run.rules, role.channel, None
+def _terms(recording: Recording, roles: Roles) -> Terms | None:
+    """Those that were watched, if they can be trusted; otherwise any that the model shows."""
+    run, case = recording.shown.run, recording.case
+    shown = None if run.coefficients is None or run.rules is None else (run.coefficients, run.rules)
+    if shown is not None and not _are_well_formed(*shown, case):
+        return None
+    watched = _watched_terms(recording, roles)
+    is_the_same = watched and shown and np.array_equal(watched[1], shown[1])
+    if watched is None or is_the_same or not _is_trusted(recording, *watched):
+        return shown
+    # The rules as the vote called them only stand in for stored ones that we may have misread.
+    is_misread = shown is not None and not _are_the_textbooks(case, *shown)
+    return watched if shown is None or is_misread else shown
+
+
+def _watched_terms(recording: Recording, roles: Roles) -> Terms | None:
+    channel, rules = roles.rules.channel, recording.shown.run.rules
     if isinstance(channel, VoteChannel):
-        seen = channel.rules(recording)
-    elif isinstance(channel, RoundChannel) and recording.case.script is None:
-        seen = _of_every_round(recording, channel)
-    if seen is None or np.isnan(seen).any():
-        return stored
-    is_in_doubt = stored is not None and (seen.shape != stored.shape or recording.case.coding)
-    return stored if is_in_doubt else seen
+        rules = channel.rules(recording)
+    elif channel is not None:
+        rules = _of_every_round(recording, channel) if recording.case.script is None else None
+    if rules is None or not len(rules):
+        return None
+    coefficients = _coefficients(recording, roles.coefficients, len(rules))
+    if coefficients is None or not _are_well_formed(coefficients, rules, recording.case):
+        return None
+    is_turned = (coefficients < 0) & (channel is not None and channel.decoding is from_terms)
+    return coefficients, np.where(is_turned[:, None], -rules, rules)
+
+
+def _are_well_formed(coefficients: np.ndarray, rules: np.ndarray, case: Case) -> bool:
+    has_shape = rules.shape in [(len(coefficients), each) for each in (case.rows, len(case.points))]
+    return has_shape and len(rules) > 0 and bool((np.abs(rules) == 1).all())
 
 
 def _coefficients(recording: Recording, role: Candidate, count: int) -> np.ndarray | None:

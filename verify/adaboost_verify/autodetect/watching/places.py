@@ -117,7 +117,7 @@ class _Loop:
         setters = self._setters(times)
         # Others only look at the next weights, say for their sum.
         givers = {each.function for each in setters + list(filter(is_returned, holders))}
-        working = [each for each in holders if isinstance(each.node, ast.Call | ast.BinOp)]
+        working = [each for each in holders if not is_variable(each.node)]
         makers = [each for each in working if each.function in givers]
         # A statement that calls for the update begins before it, and ends after it.
         ends = {each.statement: times[each][-1] for each in sorted(times, key=times.__getitem__)}

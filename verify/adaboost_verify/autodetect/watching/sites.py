@@ -64,7 +64,8 @@ def assigned(statement: ast.AST) -> list[ast.expr]:
 
 
 def is_returned(site: Site) -> bool:
-    return isinstance(site.statement, ast.Return) and site.statement.value is site.node
+    value = site.statement.value if isinstance(site.statement, ast.Return) else None
+    return site.node in (value.elts if isinstance(value, ast.Tuple) else [value])
 
 
 def is_factor(site: Site) -> bool:
