@@ -14,6 +14,11 @@ from adaboost_verify.autodetect.terms import textbook
 from catalogue import correct, view
 from watching import boosters
 
+# The programs run in this process, and have no guard for the perfect rules of our easy cases.
+pytestmark = pytest.mark.filterwarnings(
+    "ignore::RuntimeWarning", "ignore::PendingDeprecationWarning"
+)
+
 CASE = sensitive(11, 5, 6)
 RIGHT = adaboost_reference.fit(CASE.features, CASE.labels, CASE.rounds)
 RULES = np.array([each.rule(CASE.points) for each in RIGHT.rounds])
@@ -92,7 +97,11 @@ def test_an_inline_search_is_placed_and_keeps_no_tap(watched):
         ("w *= np.exp(-alpha * y * h)", "w *= np.exp(-error * y * h)", "update"),
         ("alpha = 0.5 * np.log((1 - error) / error)", "alpha = np.log(1 / error) / 2", "step"),
         ("error = w[h != y].sum()  #", "error = np.mean(h != y)  #", "error"),
-        ("w, terms = np.ones(len(y)) / len(y)", "w, terms = (2 + y) / (2 + y).sum()", "start"),
+        (
+            "w, terms = np.ones(len(y)) / len(y)",
+            "w, terms = np.linspace(0.5, 1.5, len(y)) / len(y)",
+            "start",
+        ),
     ],
 )
 def test_a_wrong_program_shows_its_own_numbers_and_lines(watched, edited, old, new, marked):

@@ -27,14 +27,14 @@ class Textbook(NamedTuple):
 def textbook(case: Case, rules: np.ndarray) -> Textbook:
     weights, steps = np.full((len(rules), case.rows), np.nan), np.full(len(rules), np.nan)
     logs = formulas.log_distribution(case.given_weights)
-    for index, agreements in enumerate(rules[:, : case.rows] * case.labels):
+    for index, margins in enumerate(rules[:, : case.rows] * case.labels):
         weights[index] = np.exp(logs)
-        wrong, right = (formulas.log_mass(logs[side * agreements > 0]) for side in (-1, 1))
+        wrong, right = (formulas.log_mass(logs[side * margins > 0]) for side in (-1, 1))
         step = formulas.best_step(wrong, right, signed=True)
         if step is None:
             break
         steps[index] = case.learning_rate * step
-        logs = formulas.reweight(logs, agreements, steps[index])
+        logs = formulas.reweight(logs, margins, steps[index])
     return Textbook(weights, steps)
 
 
@@ -56,11 +56,16 @@ def are_proportional(values: np.ndarray, others: np.ndarray) -> bool:
 
 
 def explains(run: Run, coefficients: np.ndarray, rules: np.ndarray) -> bool:
-    """Whether this vote gives the run's labels, or the signs of its scores, on its points."""
+    """Whether this vote gives the run's labels, or the signs of its scores, and is not all ties."""
+    agrees = agreements(run, coefficients, rules)
+    return bool(len(agrees) and agrees.all())
+
+
+def agreements(run: Run, coefficients: np.ndarray, rules: np.ndarray) -> np.ndarray:
+    """For each point on which this vote is clear, whether the run's output has the same sign."""
     outputs = run.scores if run.predictions is None else run.predictions
     if outputs is None or outputs.ndim != 1 or len(outputs) < rules.shape[1]:
-        return False
+        return np.zeros(1, bool)
     scores = coefficients @ rules
     is_clear = np.abs(scores) > NEAR * np.abs(coefficients[np.isfinite(coefficients)]).sum()
-    agrees = np.sign(outputs[: len(scores)]) == np.sign(scores)
-    return bool(is_clear.any() and agrees[is_clear].all())
+    return np.asarray(np.sign(outputs[: len(scores)][is_clear]) == np.sign(scores[is_clear]))

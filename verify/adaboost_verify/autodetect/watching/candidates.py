@@ -132,7 +132,7 @@ class Candidates:
 
     def _of_vote(self) -> Iterator[tuple[VoteChannel, int]]:
         for site, stream in _complete(self.recording.tape[self._vote_phase]).items():
-            for is_by_point in (False, True) if site.kind == "value" else ():
+            for is_by_point in (True, False) if site.kind == "value" else ():
                 yield VoteChannel(site, self._vote_phase, is_by_point), stream.times[0]
 
     def _decoded(self, candidate: Candidate, decoding: channels.Decoding) -> Candidate:

@@ -18,8 +18,8 @@ from adaboost_verify.autodetect.watching.channels import (
     VoteChannel,
     from_terms,
 )
+from adaboost_verify.autodetect.watching.guesses import Roles
 from adaboost_verify.autodetect.watching.results import accounts_for
-from adaboost_verify.autodetect.watching.roles import Roles
 
 # The coefficients, and the outputs of the rules.
 Terms = tuple[np.ndarray, np.ndarray]
@@ -28,6 +28,8 @@ Terms = tuple[np.ndarray, np.ndarray]
 @np.errstate(all="ignore")
 def filled_run(recording: Recording, roles: Roles) -> Run:
     run, case = recording.shown.run, recording.case
+    if _is_empty(recording, roles):
+        return replace(run, coefficients=np.empty(0), rules=np.empty((0, len(case.points))))
     found = _terms(recording, roles)
     if found is None:
         return run
@@ -42,6 +44,17 @@ def filled_run(recording: Recording, roles: Roles) -> Run:
         weights=run.weights if is_logged else rounds.weights(),
         errors=rounds.errors() if run.errors is None else run.errors,
     )
+
+
+def _is_empty(recording: Recording, roles: Roles) -> bool:
+    """Whether the first round was given up, and no rule then voted or made a difference."""
+    run, rounds, channel = recording.shown.run, recording.rounds, roles.rules.channel
+    if not isinstance(channel, VoteChannel) or recording.tape[channel.phase][channel.site].times:
+        return False
+    is_constant = run.predictions is not None and len(np.unique(run.predictions)) == 1
+    is_given_up = len(rounds) == 1 and not rounds[0].is_finished
+    shows_terms = any(part is not None and len(part) for part in (run.coefficients, run.rules))
+    return is_constant and is_given_up and not shows_terms
 
 
 def _terms(recording: Recording, roles: Roles) -> Terms | None:
@@ -103,7 +116,9 @@ def _leading(values: list[np.ndarray | None]) -> np.ndarray:
 
 def _is_trusted(recording: Recording, coefficients: np.ndarray, rules: np.ndarray) -> bool:
     rounds, case = recording.rounds, recording.case
-    if accounts_for(recording, coefficients, rules):
+    # A vote that ties everywhere contradicts nothing.
+    agrees = terms.agreements(recording.shown.run, coefficients, rules).all()
+    if agrees or accounts_for(recording, coefficients, rules):
         # With fewer terms than rounds, a term may be the total of a rule that was chosen again.
         is_fewer = len(rules) < sum(each.is_finished for each in rounds)
         return not is_fewer or _are_the_textbooks(case, coefficients, rules)

@@ -8,9 +8,16 @@ from adaboost_verify.autodetect.sources import source_of
 from adaboost_verify.autodetect.terms import NEAR, gap
 from adaboost_verify.autodetect.watching.candidates import Candidate, Candidates
 from adaboost_verify.autodetect.watching.channels import VoteChannel
+from adaboost_verify.autodetect.watching.guesses import Roles
 from adaboost_verify.autodetect.watching.learner import Times, learner_of
-from adaboost_verify.autodetect.watching.roles import Roles
-from adaboost_verify.autodetect.watching.sites import Site, assigned, is_returned, is_variable
+from adaboost_verify.autodetect.watching.sites import (
+    Site,
+    assigned,
+    is_returned,
+    is_variable,
+    targets_of,
+    variable_in,
+)
 
 
 def places_of(found: Candidates, roles: Roles | None) -> dict[Landmark, Place]:
@@ -85,7 +92,7 @@ class _Loop:
             each.site for each in self._found.weights if gap(each.values, weights.values) < NEAR
         ]
         sites = [each for each in same if each.kind == "variable"] or [weights.site]
-        return {ast.unparse(each.node): each for each in sites if is_variable(each.node)}
+        return {ast.unparse(each.node): each for each in sites if variable_in(each.node)}
 
     def _setters(self, times: Times) -> list[Site]:
         variables = self._variables.items()
@@ -152,12 +159,13 @@ class _Loop:
 def _sets(site: Site, name: str, beside: Site) -> bool:
     """An attribute may be set by any method, and a local only by its own function."""
     is_in_scope = "." in name or site.function is beside.function
-    return is_in_scope and name in map(ast.unparse, assigned(site.statement))
+    targets = assigned(site.statement) + targets_of(site.statement)
+    return is_in_scope and name in map(ast.unparse, targets)
 
 
 def _target(statement: ast.stmt) -> str:
-    target = statement.targets[0] if isinstance(statement, ast.Assign) else None
-    return "" if target is None or isinstance(target, ast.Tuple) else ast.unparse(target)
+    targets = targets_of(statement)
+    return ast.unparse(targets[0]) if len(targets) == 1 else ""
 
 
 def _place(site: Site, statements: list[ast.stmt], variable: str = "") -> Place:

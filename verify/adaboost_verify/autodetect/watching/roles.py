@@ -5,37 +5,23 @@ that, the program's own consistency decides.
 """
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
-from itertools import compress
-from typing import NamedTuple
 
 import numpy as np
 
-from adaboost_verify.autodetect import terms
-from adaboost_verify.autodetect.terms import NEAR, SCALES, gap
-from adaboost_verify.autodetect.watching import relations
+from adaboost_verify.autodetect.terms import NEAR
 from adaboost_verify.autodetect.watching.candidates import Candidate, Candidates
-from adaboost_verify.autodetect.watching.channels import RoundChannel, VoteChannel
-from adaboost_verify.autodetect.watching.results import accounts_for
-from adaboost_verify.autodetect.watching.sites import is_factor, is_variable
-
-
-class Roles(NamedTuple):
-    coefficients: Candidate
-    rules: Candidate
-    # Whether a coefficient is α or 2α.
-    scale: int
-    weights: Candidate | None
-    errors: Candidate | None
+from adaboost_verify.autodetect.watching.channels import RoundChannel
+from adaboost_verify.autodetect.watching.guesses import Guess, Roles
+from adaboost_verify.autodetect.watching.sites import is_factor
 
 
 def roles_among(found: Candidates) -> Roles | None:
-    pairs = [_Terms(found, *pair) for pair in _pairs(found)]
+    pairs = [Guess(found, *pair) for pair in _pairs(found)]
     right = [each for each in pairs if each.textbook_gap < NEAR]
     # Coefficients in a scale of their own are no fault, but they cannot be judged as they stand.
     if not right and any(each.is_rescaled for each in pairs):
         return None
-    ranked = sorted(right or filter(_Terms.are_borne_out, pairs), key=_Terms.merit, reverse=True)
+    ranked = sorted(right or filter(Guess.are_borne_out, pairs), key=Guess.merit, reverse=True)
     best = next((each for each in ranked if right or each.are_own()), None)
     return None if best is None else best.roles()
 
@@ -73,144 +59,3 @@ def _distinct(candidates: Iterable[Candidate], beside: Candidate | None = None) 
     ordered = sorted(candidates, key=merit)
     finite = [each for each in ordered if np.isfinite(each.values).all()]
     return list({each.values.tobytes(): each for each in finite}.values())
-
-
-class _Terms:
-    """A guess at the coefficients and the rules."""
-
-    def __init__(self, found: Candidates, coefficients: Candidate, rules: Candidate) -> None:
-        self._found, self._case = found, found.case
-        self._coefficients, self._rules = coefficients, rules
-        self._textbook = found.textbook(rules.values)
-        self.textbook_gap = terms.gap_in_any_scale(coefficients.values, self._textbook.steps)
-        self._steps = coefficients.values[: found.round_count]
-        self._mistakes = rules.values[: found.round_count, : self._case.rows] != self._case.labels
-
-    @property
-    def is_rescaled(self) -> bool:
-        return terms.are_proportional(self._coefficients.values, self._textbook.steps)
-
-    def are_borne_out(self) -> bool:
-        recording = self._found.recording
-        is_shown = self._coefficients.channel is None and recording.shown.run.rules is not None
-        return is_shown or accounts_for(recording, self._coefficients.values, self._rules.values)
-
-    def are_own(self) -> bool:
-        """Whether these are surely the program's terms, though they are not the textbook's."""
-        is_stored = self._coefficients.channel is None
-        if isinstance(self._rules.channel, RoundChannel):
-            return (is_stored or self._are_steps()) and self._fit_the_weights()
-        return is_stored or (self._are_of_the_rounds() and self._are_used())
-
-    def merit(self) -> tuple[float, ...]:
-        """What the vote was seen to use comes before what the fit worked out."""
-        coefficients, rules = self._coefficients, self._rules
-        return (
-            not isinstance(rules.channel, RoundChannel),
-            self._are_summed(),
-            self.textbook_gap < NEAR and float(np.mean(coefficients.values > 0)),
-            isinstance(coefficients.channel, VoteChannel),
-            coefficients.is_plain,
-            bool(self._formula_inputs()),
-            rules.is_plain,
-            -max(self.textbook_gap, NEAR**3) if self.textbook_gap < NEAR else 0,
-            coefficients.time,
-            rules.time,
-        )
-
-    def roles(self) -> Roles:
-        first, expected = abs(self._coefficients.values[0]), abs(self._textbook.steps[0])
-        scale = min(SCALES, key=lambda each: abs(first - each * expected))
-        weights = self._weights
-        return Roles(self._coefficients, self._rules, scale, weights, self._errors(weights))
-
-    def _are_of_the_rounds(self) -> bool:
-        """A model may keep its terms in another order, or add up those of one rule."""
-        return any(terms.are_proportional(each.values, self._steps) for each in self._found.steps)
-
-    def _are_used(self) -> bool:
-        return self._are_summed() or (self._are_steps() and self._fit_the_weights())
-
-    def _are_steps(self) -> bool:
-        """Whether they come from some number by the formula, or else drive the update."""
-        weights = self._weights
-        drive = weights is not None and relations.move_by_steps(weights.values, self._steps)
-        return drive or bool(self._formula_inputs())
-
-    def _are_summed(self) -> bool:
-        scores = self._coefficients.values @ self._rules.values
-        return any(self._found.is_a_score(factor * scores) for factor in (1, 2, 0.5))
-
-    def _fit_the_weights(self) -> bool:
-        """Whether the steps follow from the program's own weights, or its update from the rules."""
-        weights = self._weights
-        if weights is None:
-            return False
-        shares = relations.shares_of(weights.values, self._mistakes)
-        follow = bool(relations.follow_from(self._steps, shares, self._case))
-        return follow or relations.move_by_mistakes(weights.values, self._mistakes)
-
-    def _formula_inputs(self) -> list[Candidate]:
-        numbers = self._found.numbers
-        if not numbers:
-            return []
-        table = np.array([each.values for each in numbers])
-        return list(compress(numbers, relations.follow_from(self._steps, table, self._case)))
-
-    @cached_property
-    def _weights(self) -> Candidate | None:
-        found = self._found
-        expected = self._textbook.weights[: found.round_count]
-        if found.round_count < 2:
-            return None
-        best = _nearest(found.weights, expected)
-        if not best and self.textbook_gap >= NEAR:
-            ranks = [self._consistency(each.values) for each in found.weights]
-            most = max([*ranks, 2])
-            best = [each for each, rank in zip(found.weights, ranks, strict=True) if rank == most]
-        if not best:
-            return None
-        # The loop's own variable, as it stands when the rule is scored. The weak learner's copy may
-        # lose rows, and the first sight of it in a round may come before a guard.
-        errors = self._errors(best[0])
-        scored = np.inf if errors is None else self._first_sight(errors)
-        loop = found.recording.loop
-        assert loop is not None
-        return max(
-            best,
-            key=lambda each: (
-                each.is_plain,
-                each.time < scored,
-                each.site.function is loop.function,
-                each.time,
-            ),
-        )
-
-    def _consistency(self, weights: np.ndarray) -> int:
-        """An error that ignores the weights fits any constant vector, so moving counts the most."""
-        shares = relations.shares_of(weights, self._mistakes)
-        give_the_steps = bool(relations.follow_from(self._steps, shares, self._case))
-        return (
-            3 * relations.move_by_mistakes(weights, self._mistakes)
-            + (2 if give_the_steps else bool(_nearest(self._found.numbers, shares)))
-            + relations.start_as_given(weights, self._case)
-        )
-
-    def _errors(self, weights: Candidate | None) -> Candidate | None:
-        """The number that goes into the formula, or else the weight of the mistakes."""
-        used = self._textbook.weights[: len(self._steps)] if weights is None else weights.values
-        inputs = self._formula_inputs()
-        shares = relations.shares_of(used, self._mistakes)
-        best = _nearest(inputs, shares) or inputs or _nearest(self._found.numbers, shares)
-        # A variable is the error in every run. A product may equal it only on ordinary rounds.
-        return max(best, key=lambda each: (is_variable(each.site.node), each.time), default=None)
-
-    def _first_sight(self, number: Candidate) -> int:
-        return min(each.time for each in _nearest(self._found.numbers, number.values))
-
-
-def _nearest(candidates: list[Candidate], expected: np.ndarray) -> list[Candidate]:
-    """A copy that was rounded, say for printing, is near too, but not as near."""
-    gaps = [gap(each.values, expected) for each in candidates]
-    limit = min(NEAR, 10 * min(gaps, default=0) + NEAR**3)
-    return [each for each, size in zip(candidates, gaps, strict=True) if size < limit]

@@ -5,6 +5,9 @@ import linecache
 from collections.abc import Callable, Collection
 from typing import Literal, NamedTuple
 
+from adaboost_verify.autodetect import notebooks
+from adaboost_verify.autodetect.sources import source_of
+
 # The built-in that tapped code calls. It notes a value, and returns it.
 TAP = "__adaboost_verify_tap__"
 
@@ -38,11 +41,11 @@ class SourceFile:
         """Only the functions that hold one of `lines_run` have sites."""
         self.filename, self._lines_run = filename, lines_run
         self._text = "".join(linecache.getlines(filename))
-        self.tree = ast.parse(self._text)
+        self.tree = self._parsed()
 
     def tapped(self, number_of: Callable[[Site], int | None]) -> ast.Module:
         """A copy of the tree, with a tap at each site that is given a number."""
-        copy = ast.parse(self._text)
+        copy = self._parsed()
         originals = dict(zip(ast.walk(copy), ast.walk(self.tree), strict=True))
         _Tapper(self, originals, number_of).visit(copy)
         return ast.fix_missing_locations(copy)
@@ -51,16 +54,22 @@ class SourceFile:
         first = min(each.lineno for each in (function, *function.decorator_list))
         return any(first <= line <= (function.end_lineno or 0) for line in self._lines_run)
 
+    def _parsed(self) -> ast.Module:
+        return ast.Module(notebooks.parsed(source_of(self.filename), self._text), [])
+
 
 def assigned(statement: ast.AST) -> list[ast.expr]:
     """The variables that a statement sets, as a whole or in an entry."""
+    return [variable for each in targets_of(statement) if (variable := variable_in(each))]
+
+
+def targets_of(statement: ast.AST) -> list[ast.expr]:
     targets: list[ast.expr] = []
     if isinstance(statement, ast.Assign):
         targets = statement.targets
     elif isinstance(statement, ast.AugAssign | ast.AnnAssign):
         targets = [statement.target]
-    parts = [part for target in targets for part in getattr(target, "elts", [target])]
-    return [variable for part in parts if (variable := variable_in(part)) is not None]
+    return [part for target in targets for part in getattr(target, "elts", [target])]
 
 
 def is_returned(site: Site) -> bool:

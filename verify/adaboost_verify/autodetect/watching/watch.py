@@ -12,9 +12,10 @@ from adaboost_spec.formats.runs import Run
 from adaboost_verify.autodetect.watching.candidates import Candidates
 from adaboost_verify.autodetect.watching.channels import Recording, Shown, VoteChannel
 from adaboost_verify.autodetect.watching.filling import filled_run
+from adaboost_verify.autodetect.watching.guesses import Roles
 from adaboost_verify.autodetect.watching.places import places_of
 from adaboost_verify.autodetect.watching.program import Program
-from adaboost_verify.autodetect.watching.roles import Roles, roles_among
+from adaboost_verify.autodetect.watching.roles import roles_among
 from adaboost_verify.autodetect.watching.sites import Site
 from adaboost_verify.autodetect.watching.tape import (
     Phase,
