@@ -54,7 +54,7 @@ def test_a_failure_replays_until_it_is_mended(run, tutorial):
     replay = shlex.split(re.search(r"adaboost-verify (replay .*)", found.stdout)[1])
     again = run(*replay)
     assert (found.exit_code, again.exit_code) == (1, 1)
-    assert "FAIL step.coefficient" in again.stdout
+    assert "FAIL update." in again.stdout
     assert run(*replay, "reference").exit_code == 0
     assert "Cannot run ./port" in run(*replay, "--command=./port").stderr
 

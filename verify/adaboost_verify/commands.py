@@ -22,6 +22,7 @@ from adaboost_verify.report import Report, overall
 from adaboost_verify.report_data import EXIT_CODES
 from adaboost_verify.reports import annotations, overview, terminal
 from adaboost_verify.reports.escaping import for_log
+from adaboost_verify.reports.layout import screen_console
 from adaboost_verify.transport import targets
 from adaboost_verify.transport.folders import listing_of
 
@@ -82,7 +83,7 @@ def _check_one(job: Job, options: dict[str, Any], outputs: Outputs) -> Report:
 
 
 def _end_unchecked(report: Report, reason: str, outputs: Outputs) -> NoReturn:
-    _show(terminal.render_grade(report, Console()), [report], outputs)
+    _show(terminal.render_grade(report, screen_console()), [report], outputs)
     try:
         outputs.write([report])
     except CannotRun as error:
@@ -118,7 +119,7 @@ def run_replay(
     file: Path, target: str | None, command: str | None, parameters: dict[str, Any], verbose: bool
 ) -> int:
     report = api.replay(file, target, command=command, parameters=parameters)
-    _print(terminal.render_replay(report, Console(), verbose))
+    _print(terminal.render_replay(report, screen_console(), verbose))
     return report.exit_code
 
 
@@ -147,7 +148,7 @@ def _check_one_of_several(options: dict[str, Any], job: Job) -> Report:
 
 
 def _finish(reports: list[Report], outputs: Outputs) -> int:
-    console = Console()
+    console = screen_console()
     texts = [overview.render(reports, console)] if outputs.is_table else []
     if outputs.verbose or not outputs.is_table:
         texts += [terminal.render(report, console, outputs.verbose) for report in reports]

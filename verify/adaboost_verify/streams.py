@@ -24,7 +24,6 @@ def if_possible(stream: TextIO) -> Iterator[None]:
     """Text that cannot be shown must cost neither the report files nor the exit code."""
     try:
         yield
-    # On a broken pipe, rich exits.
-    except (OSError, SystemExit):
+    except OSError:
         with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
             os.dup2(nowhere.fileno(), stream.fileno())

@@ -24,6 +24,12 @@ def plain_console() -> Console:
     return Console(file=io.StringIO(), width=80, force_jupyter=False, color_system=None)
 
 
+def screen_console() -> Console:
+    """With the width and colours of standard output, which it leaves alone, as that may be full."""
+    screen = Console()
+    return Console(file=io.StringIO(), width=screen.width, force_terminal=screen.is_terminal)
+
+
 def rendered(paragraphs: Iterable[Paragraph], console: Console) -> str:
     """With the console's colours. A line that is too long is left whole, to be copied."""
     texts = []
