@@ -19,8 +19,8 @@ def test_names_neither_collide_nor_leave_the_folder(tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == sorted(names)
 
 
-def test_a_name_does_not_depend_on_the_other_targets():
-    assert handouts.file_names(["ann.py", "bob.py"])[1:] == handouts.file_names(["bob.py"])
+def test_a_name_does_not_depend_on_the_other_targets_or_on_what_the_file_holds():
+    assert handouts.file_names(["ann.py", "bob.py"])[1:] == handouts.file_names(["bob.py: Boost"])
 
 
 def test_a_report_replaces_an_earlier_one_and_needs_no_other_file(tmp_path):

@@ -16,13 +16,15 @@ from adaboost_verify.reports.terminal import render_for_author
 
 # With the rest of the name, this is within the 255 bytes that file systems allow.
 _LONGEST_STEM = 200
+# What a file's booster is called, which is known only if it loads and may change with each version.
+_TITLE = re.compile(r"(\.(?:py|ipynb)(?::[\w.]+)?): .*")
 
 
 def file_names(targets: Sequence[str]) -> list[str]:
     """The hash parts targets that differ only in case, in punctuation or beyond the stem."""
     seen: Counter[str] = Counter()
     names = []
-    for target in targets:
+    for target in (_TITLE.sub(r"\1", each) for each in targets):
         words = re.sub(r"\W+", "-", target).encode()[:_LONGEST_STEM].decode(errors="ignore")
         name = f"{words.strip('-') or 'target'}-{_digest(target)}"
         seen[name.casefold()] += 1
