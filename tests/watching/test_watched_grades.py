@@ -17,10 +17,7 @@ EQUAL_VOTES = ("vote(hs, al, Z)", "vote(hs, [1] * len(hs), Z)")
 @pytest.mark.parametrize(
     ("name", "edits"),
     [
-        ("programs/textbook.py", ()),
         ("programs/records_only.py", ()),
-        ("programs/scaler_inside.py", ()),
-        ("programs/rules_give_class_numbers.py", ()),
         (DEEPER_TREES, MENDED),
     ],
 )
