@@ -22,6 +22,10 @@ class Shown(NamedTuple):
     run: Run
     result: Any
 
+    @property
+    def predicts(self) -> bool:
+        return self.run.predictions is not None or self.run.scores is not None
+
 
 @dataclass
 class Recording:

@@ -125,9 +125,9 @@ def _is_trusted(recording: Recording, coefficients: np.ndarray, rules: np.ndarra
     # Ordinary rounds that are all the textbook's cannot have been misread. If the predictions do
     # not follow from them, the vote is wrong, and to say nothing would hide that.
     is_ordinary = all(each.is_finished for each in rounds) and bool(coefficients.min() > NEAR)
-    predicts = recording.shown.run.predictions is not None and case.coding is None
-    is_whole = predicts and is_ordinary and len(rounds) == len(rules)
-    return is_whole and _are_the_textbooks(case, coefficients, rules)
+    is_whole = is_ordinary and len(rounds) == len(rules)
+    predicts = recording.shown.predicts and case.coding is None
+    return predicts and is_whole and _are_the_textbooks(case, coefficients, rules)
 
 
 def _are_the_textbooks(case: Case, coefficients: np.ndarray, rules: np.ndarray) -> bool:

@@ -17,7 +17,7 @@ _DEEPEST = 4
 
 def accounts_for(recording: Recording, coefficients: np.ndarray, rules: np.ndarray) -> bool:
     run, case = recording.shown.run, recording.case
-    if run.predictions is not None or run.scores is not None:
+    if recording.shown.predicts:
         return explains(run, coefficients, rules)
     if run.coefficients is not None:
         return True

@@ -90,8 +90,10 @@ class Watch:
             tape["fit"] |= {mark: Stream() for mark in marks_of(self._loop)}
         if roles.weights is not None:
             tape["fit"][roles.weights.site] = Stream(ROUNDS_WITH_WEIGHTS * case.rows)
-        for role in (roles.coefficients, roles.rules, roles.errors):
-            if role is not None and role.channel is not None:
+        if roles.errors is not None:
+            tape["fit"][roles.errors.site] = Stream(ROUNDS_WITH_WEIGHTS - 1)
+        for role in (roles.coefficients, roles.rules):
+            if role.channel is not None:
                 phase = role.channel.phase if isinstance(role.channel, VoteChannel) else "fit"
                 tape[phase][role.site] = Stream()
         return tape
