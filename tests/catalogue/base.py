@@ -223,6 +223,29 @@ class WithMargins(AdaBoost):
         return self._margins[self._first > 0].min()
 
 
+class WarmStart(AdaBoost):
+    """Can go on from an earlier fit, with the weights that its vote gives."""
+
+    def __init__(self, n_estimators=50, learning_rate=1.0, estimator=None, warm_start=False):
+        super().__init__(n_estimators, learning_rate, estimator)
+        self.warm_start = warm_start
+
+    def fit(self, X, y, sample_weight=None):
+        self._rows = X
+        return super().fit(X, y, sample_weight)
+
+    def _reset(self):
+        if not (self.warm_start and hasattr(self, "estimators_")):
+            super()._reset()
+
+    def _start(self, y, sample_weight):
+        first = super()._start(y, sample_weight)
+        return self._resume(first, y * self._tally(self._rows)[0]) if self.estimators_ else first
+
+    def _resume(self, first, margins):
+        return self._tilt(first, -margins)
+
+
 class PlainError(AdaBoost):
     """Takes ε to be the weight of the mistakes, trusting that the weights sum to 1."""
 

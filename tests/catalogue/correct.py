@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from catalogue.base import AdaBoost, PlainError, WithMargins, logistic, members
+from catalogue.base import AdaBoost, PlainError, WarmStart, WithMargins, logistic, members
 from catalogue.stumps import (
     EntropyStump,
     GiniStump,
@@ -443,4 +443,4 @@ class TieGoesToPositive(AdaBoost):
         return self.classes_[(scores >= 0).astype(int)]
 
 
-CORRECT = [AdaBoost, *members(globals())]
+CORRECT = [AdaBoost, WarmStart, *members(globals())]

@@ -25,7 +25,7 @@ FROM_PREDICTIONS = """
 RIGHT = {
     "everything": "Float32 ErrorThroughEdge WeightsFromScores NegatesRule CapAndGoOn Resamples",
     "coefficients": "MinimumLeafSize Samme",
-    "predictions": "TenStepGrid Entropy RandomOfTies RaisesAtHalf ResamplesWithFixedSeed",
+    "predictions": "TenStepGrid Entropy RandomOfTies RaisesAtHalf",
 }
 
 
@@ -53,12 +53,19 @@ def test_correct_code_is_not_blamed(level, name):
     assert report.ok, str(report)
 
 
+def test_right_code_that_shows_too_little_is_unchecked():
+    report = checked("ResamplesWithFixedSeed", "predictions")
+    assert (report.grade, report.findings) == ("unchecked", [])
+
+
 # For each clause that binds an implementation, one that breaks it.
 BREAKS = {
-    "IgnoresSampleWeights": """step.error step.coefficient step.normaliser update.initial
-        update.distribution update.half-error direction.chosen direction.progress
+    "IgnoresSampleWeights": "update.initial update.distribution model.invariance",
+    "SearchIgnoresWeights": "direction.chosen direction.weighted direction.progress model.rounds",
+    "UnweightedError": """step.error step.coefficient step.normaliser update.half-error
         training.loss-product training.loss-decreases training.edge-bound training.divergence
-        boundary.above-half boundary.near model.rounds model.invariance""",
+        boundary.near""",
+    "BadRuleGetsPositiveVote": "boundary.above-half",
     "ScoreOmitsLastRule": """direction.stagewise training.error-bound margin.bound margin.geometric
         population.estimate boundary.zero model.score model.prediction model.probability""",
     "UpdateSignReversed": "update.multipliers update.emphasis update.unrolled boundary.half",
@@ -69,6 +76,7 @@ BREAKS = {
     "UnnormalisedWeightsOverflow": "boundary.long-run",
     "FirstLabelSeenIsNegative": "model.labels",
     "RefitKeepsOldRules": "model.refit",
+    "WarmStartForgetsWeights": "model.continued",
     "NormalisesCallersWeights": "model.inputs",
 }
 
@@ -80,5 +88,8 @@ def test_every_binding_clause_has_an_implementation_that_breaks_it():
 
 @pytest.mark.parametrize("name", BREAKS)
 def test_it_breaks_its_clauses(name):
-    failed = {each.id for each in checked(name, "everything").clauses if each.status == "fail"}
+    clauses = checked(name, "everything").clauses
+    failed = {each.id for each in clauses if each.status == "fail"}
     assert set(BREAKS[name].split()) <= failed
+    # Findings are merged and shrunk, which must not lose a clause that was broken on the way.
+    assert failed == {each.id for each in clauses if float(each.worst) > 1}

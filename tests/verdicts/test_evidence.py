@@ -7,6 +7,7 @@ import pytest
 
 import adaboost_reference
 from adaboost_verify import Adapter, Capabilities, Refusal, Run, check
+from adaboost_verify.adapter import LeftOut
 
 ABOUT_PREDICTIONS = """training.error-bound training.zero-error margin.bound margin.geometric
     boundary.zero model.prediction model.score population.estimate"""
@@ -23,6 +24,8 @@ class Showing(Adapter):
     def fit(self, case):
         if self.trouble == "refuses" and not case.given_weights.all():
             raise Refusal("weights must be positive")
+        if self.trouble == "leaves out" and case.rounds >= 100:
+            raise LeftOut("no room for so many rounds")
         if self.trouble == "slow":
             time.sleep(0.002 * case.rounds * (case.rounds >= 100))
         arguments = case.features, case.labels, case.rounds
@@ -72,6 +75,12 @@ def test_refusals_are_counted_and_the_largest_case_is_given():
         str(report).split()
     )
     assert (cases.rows, cases.rounds, cases.classes) == (5000, 1100, 2)
+
+
+def test_a_case_that_the_adapter_leaves_out_neither_passes_nor_fails():
+    report = checked("coefficients", "leaves out")
+    assert (report.grade, report.clause("boundary.long-run").status) == ("right", "unobservable")
+    assert report.coverage.gaps["left-out"] > 0
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -26,6 +26,10 @@ class Refusal(Exception):
     """Raised by an adapter when the implementation turns a case down on purpose."""
 
 
+class LeftOut(Refusal):
+    """Raised by an adapter that cannot itself hand a case on to the implementation."""
+
+
 class Adapter(ABC):
     """Fits one case and reports what happened. `--param` values go to the constructor."""
 

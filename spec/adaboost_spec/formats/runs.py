@@ -44,10 +44,12 @@ class Run(
         return any(part is not None for part in (self.predictions, self.scores, self.coefficients))
 
 
-class Refused(msgspec.Struct, frozen=True, tag="refused"):
+class Refused(msgspec.Struct, frozen=True, tag="refused", omit_defaults=True):
     """The implementation turned the case down on purpose."""
 
     message: str
+    # It was the adapter that could not hand the case on, so the implementation is not to blame.
+    by_adapter: bool = False
 
 
 class Crashed(msgspec.Struct, frozen=True, tag="error"):

@@ -31,6 +31,8 @@ def judge_outcome(
     declared: Conventions,
     twin: Twin | None = None,
 ) -> Judgement:
+    if isinstance(outcome, Refused) and outcome.by_adapter:
+        return Judgement(gap=Gap.LEFT_OUT)
     if len(np.unique(case.labels)) == 1:
         # One class is no two-class problem: any error is a fair answer, and the classes of the
         # rules are anyone's guess. But a model that is returned must be right.

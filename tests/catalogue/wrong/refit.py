@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from catalogue.base import AdaBoost
+from catalogue.base import AdaBoost, WarmStart
 
 
 class RefitKeepsOldRules(AdaBoost):
@@ -60,3 +60,17 @@ class RefitUsesCachedFeatures(AdaBoost):
         if self._cached is None or self._cached.shape != X.shape:
             self._cached = X.copy()
         return super()._learn(self._cached, y, weights)
+
+
+class WarmStartForgetsWeights(WarmStart):
+    """Keeps its rules when it goes on, and starts again from the first weights."""
+
+    def _resume(self, first, margins):
+        return first
+
+
+class WarmStartDoublesMargins(WarmStart):
+    """Goes on from weights of exp(−2yF)."""
+
+    def _resume(self, first, margins):
+        return self._tilt(first, -2 * margins)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from adaboost_spec.formats.cases import Case
 from adaboost_spec.formats.protocol import Capabilities
 from adaboost_spec.formats.runs import Run
-from adaboost_verify.adapter import Adapter, Refusal, unrecognised
+from adaboost_verify.adapter import Adapter, LeftOut, Refusal, unrecognised
 from adaboost_verify.autodetect.alternatives import Alternatives
 from adaboost_verify.autodetect.arrangements import arrangements_of
 from adaboost_verify.autodetect.attempts import Attempts
@@ -61,7 +61,7 @@ class Automatic(Adapter):
             return self.watch.run(case)
         except Exception as error:
             if is_our_doing(error) or unknowns_in(error):
-                raise Refusal(f"{_NOT_ITS_FAULT} ({summary(error)})") from error
+                raise LeftOut(f"{_NOT_ITS_FAULT} ({summary(error)})") from error
             if was_deliberate(error, self._subject.kind or self._subject.maker):
                 raise Refusal(summary(error)) from error
             if (run := self._in_another_way(case)) is not None:

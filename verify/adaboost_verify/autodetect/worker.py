@@ -16,7 +16,7 @@ from adaboost_spec.formats.arrays import decode, encode
 from adaboost_spec.formats.cases import Case
 from adaboost_spec.formats.protocol import PROTOCOL_VERSION, Greeting, Hello
 from adaboost_spec.formats.runs import Crashed, Outcome, Refused, Run
-from adaboost_verify.adapter import Adapter, Refusal
+from adaboost_verify.adapter import Adapter, LeftOut, Refusal
 from adaboost_verify.autodetect.automatic import Automatic
 from adaboost_verify.autodetect.guard import protect_files
 from adaboost_verify.autodetect.loading import Loaded, load
@@ -109,7 +109,7 @@ def _outcome(adapter: Adapter, case: Case) -> Outcome:
     try:
         return _as_arrays(adapter.fit(case))
     except Refusal as refusal:
-        return Refused(_encodable(str(refusal)))
+        return Refused(_encodable(str(refusal)), by_adapter=isinstance(refusal, LeftOut))
     except (Exception, SystemExit) as error:
         return Crashed(_encodable(summary(error)), _encodable(own_traceback(error)))
 

@@ -137,6 +137,9 @@ def run_trials(
 
 
 def _record(specification: Specification, result: Result, batch: Batch) -> None:
+    if result.judgement.gap is Gap.LEFT_OUT:
+        batch.tally.miss(Gap.LEFT_OUT, specification.rulebook.clause_for(result.trial.case).id)
+        return
     batch.tally.add_run(result.judgement, result.is_edge_case)
     batch.failures.add(result, specification.rulebook.leaders)
     if result.judgement.replay is not None and not result.judgement.violations:

@@ -14,7 +14,7 @@ NOT_JUDGED = "The case could not be judged."
 _GAPS = {
     Gap.REFUSED: "refused",
     Gap.SILENT: "answered with nothing",
-    Gap.LEFT_OUT: "left out after crashes",
+    Gap.LEFT_OUT: "left out by the adapter or after crashes",
     Gap.TOO_SLOW: "too slow (see --timeout)",
     Gap.TOO_WIDE: "in part under a bound too wide to count",
     Gap.UNDECIDED: "with rules that could not be told",

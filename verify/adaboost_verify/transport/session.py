@@ -124,7 +124,7 @@ class Session:
             output = outcome.output or process.output
             return Crashed(outcome.message[:KEPT_MESSAGE], output[-KEPT_OUTPUT:])
         if isinstance(outcome, Refused):
-            return Refused(outcome.message[:KEPT_MESSAGE])
+            return Refused(outcome.message[:KEPT_MESSAGE], outcome.by_adapter)
         self._pace.finished(size, time.monotonic() - started)
         return outcome
 
