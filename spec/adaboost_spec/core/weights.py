@@ -118,7 +118,7 @@ class Weights:
         that step and the exact one is a further unknown in its weights.
         """
         when_right, when_wrong = self.algorithm.log_multipliers(step)
-        changes = losses * (when_wrong - when_right)
+        changes = losses * float(when_wrong - when_right)
         if losses.dtype == bool:
             log_normaliser = error.log_normaliser(step)
         else:

@@ -152,6 +152,9 @@ class Replay:
         yield Move(rule, term.step, followed, term.doubt, notes=offer)
 
     def _measure(self, weights: Weights, losses: np.ndarray) -> WeightedError:
+        if losses.dtype != bool:
+            # The oracle knows only rules that are right or wrong.
+            self._oracle = None
         if self._oracle is None:
             return weights.measure(losses)
         if weights.floored:
