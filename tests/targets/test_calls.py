@@ -158,9 +158,9 @@ class Memory:
         for row, vote in zip(map(tuple, X), y * w): self.sums[row] = self.sums.get(row, 0) + vote
         return self
     def predict(self, X): return shapes.label(np.array([self.sums.get(tuple(x), 0) for x in X]))
-class Boost(Voter):
-    def fit(self, X, y, T, learner=Memory):
-        self.terms = terms_of(X, y, T, learn=lambda X, y, w: learner().fit(X, y, w))
+def Boost(X, y, T, learner=Memory):
+    return terms_of(X, y, T, learn=lambda X, y, w: learner().fit(X, y, w))
+def predict(X, terms): return labels_of(X, terms)
 """,
     "as many features as one data set had": """
 class Boost(Voter):

@@ -103,8 +103,8 @@ class Attempts:
                 return reading
             readings.append(reading)
         # What gives the same labels after any number of rounds is one rule, and not the vote.
-        doubted = [each for each in readings if each.usage.predictor.may_be_one_rule]
-        readings = [each for each in readings if not each.usage.predictor.may_be_one_rule]
+        doubted = [each for each in readings if each.usage.predictor.may_be_one_rule(fit)]
+        readings = [each for each in readings if not each.usage.predictor.may_be_one_rule(fit)]
         if readings := readings + self.depends_on_rounds(doubted):
             return max(readings, key=attrgetter("accuracy"))
         if fit.model is None:

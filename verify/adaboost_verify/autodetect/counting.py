@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from adaboost_spec.strategies.datasets import cycle
+from adaboost_spec.strategies.datasets import mirrored
 from adaboost_verify.autodetect.training import Fit, Recipe
 from adaboost_verify.autodetect.usages import Bench
 
@@ -16,7 +16,9 @@ RoundCounter = Callable[[Fit], int]
 
 def round_counter(bench: Bench, recipe: Recipe) -> RoundCounter | None:
     """None if nothing that a fit leaves has one more entry after one more round."""
-    case = replace(cycle(7, 1, copies=False), learning_rate=bench.rate)
+    # A row that is there with both labels keeps a strong learner from a perfect first rule.
+    agreements = np.vstack([1 - 2 * np.eye(7)] * 2 + [2 * np.eye(7)[:1] - 1])
+    case = replace(mirrored(agreements, 1), learning_rate=bench.rate)
     one, two = (dict(_lengths(bench.fit(recipe, replace(case, rounds=each)))) for each in (1, 2))
     spare = {place: length - 1 for place, length in one.items() if two.get(place) == length + 1}
 

@@ -43,8 +43,7 @@ class Predictor:
         """Whether it has yet to show that it gives labels."""
         return False
 
-    @property
-    def may_be_one_rule(self) -> bool:
+    def may_be_one_rule(self, fit: Fit) -> bool:
         """Whether its labels could be those of a weak rule, and not of the vote."""
         return False
 
@@ -77,8 +76,7 @@ class Returned(Predictor):
     def is_guess(self) -> bool:
         return True
 
-    @property
-    def may_be_one_rule(self) -> bool:
+    def may_be_one_rule(self, fit: Fit) -> bool:
         return True
 
 
@@ -105,10 +103,11 @@ class Applied(Predictor):
     def is_guess(self) -> bool:
         return not self.is_named_for_it
 
-    @property
-    def may_be_one_rule(self) -> bool:
-        takes_pieces = any(isinstance(source, int) for source in self.sources.values())
-        return takes_pieces or self.function not in ("predict", "classify")
+    def may_be_one_rule(self, fit: Fit) -> bool:
+        pieces = [fit.pieces[at] for at in self.sources.values() if isinstance(at, int)]
+        if any(isinstance(each, list) and len(each) == fit.values["rounds"] for each in pieces):
+            return False
+        return bool(pieces) or self.function not in ("predict", "classify")
 
     @property
     def description(self) -> str:

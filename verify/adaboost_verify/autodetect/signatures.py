@@ -36,7 +36,7 @@ COMPANION_NAMES = (
 _SIDE_EFFECTS = r".*(plot|draw|visual|show|print|save|write|dump|export|load|read|main|cross).*"
 _TRAINING_NAMES = r".*(fit|train|boost|learn).*"
 
-_COUNT = r"(n|no|nb|nr|num|number|max|total)(of)?"
+_COUNT = r"(n|no|nb|nr|num|number|max|total){1,2}(of)?"
 _ROUND = r"(estimator|clf|classifier|round|learner|stump|tree|model|iter|iteration|epoch|stage)"
 _FEATURES = r"(xs?|data(set)?|df|features?|samples|inputs?|examples)(arr|mat|matrix|list)?(in)?"
 _LABELS = r"(ys?|(class)?labels?|targets?)(arr|mat|list)?"
