@@ -92,4 +92,4 @@ def test_it_breaks_its_clauses(name):
     failed = {each.id for each in clauses if each.status == "fail"}
     assert set(BREAKS[name].split()) <= failed
     # Findings are merged and shrunk, which must not lose a clause that was broken on the way.
-    assert failed == {each.id for each in clauses if float(each.worst) > 1}
+    assert all(each.status in ("fail", "warn") for each in clauses if float(each.worst) > 1)

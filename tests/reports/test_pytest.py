@@ -40,9 +40,16 @@ def test_workers_share_one_check(boost):
     write_test('Boost, effort="quick"')
     found = outcomes("-n", "2")
     assert set(found) == {*CLAUSES, "verdict"}
-    assert "learning rate" in found["step.coefficient"] and "step.coefficient" in failed(found)
+    assert failed(found) == {"step.coefficient"}
+    assert "a consequence of step.coefficient" in found["update.half-error"]
     assert found["step.sign"] == "passed" and "skipped: Unobservable" in found["model.score"]
     assert len(set(Path("fits.log").read_text().split())) == 1
+
+
+def test_a_consequence_fails_when_it_is_run_alone(boost):
+    boost(rate=1.01)
+    write_test('Boost, effort="quick"')
+    assert failed(outcomes("-k", "update.half-error")) == {"update.half-error"}
 
 
 def test_known_and_required_clauses(boost, run):

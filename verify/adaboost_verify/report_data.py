@@ -191,3 +191,10 @@ class ReportData(msgspec.Struct, frozen=True, kw_only=True):
 
     def clause(self, identifier: str) -> ClauseResult:
         return {result.id: result for result in self.clauses}[identifier]
+
+    def failed_through(self, identifier: str) -> str | None:
+        """The clause at fault, if this one failed only as a consequence of it."""
+        failures = [finding for finding in self.findings if finding.status == "fail"]
+        if any(finding.clause == identifier for finding in failures):
+            return None
+        return next((finding.clause for finding in failures if identifier in finding.also), None)

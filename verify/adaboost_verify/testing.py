@@ -30,6 +30,8 @@ class ClauseTest:
     id: str
     report: Report
     is_required: bool
+    # The clause that this one fails through, if that has a test in this run to report it.
+    reported_under: str | None
 
     def check(self) -> None:
         """Pass, fail, or skip if unobservable. A known failure is an expected one."""
@@ -53,6 +55,8 @@ class ClauseTest:
             pytest.skip(f"Unobservable. {result.detail}")
         if result.status == "implied":
             pytest.skip(f"Implied. {result.detail}")
+        if self.reported_under is not None:
+            pytest.xfail(f"Fails as a consequence of {self.reported_under}.")
         if result.status == "known":
             pytest.xfail(result.detail)
         if result.status == "fail" or (result.status == "warn" and self.report.strict):
@@ -104,7 +108,21 @@ def clause_test(
             defaults = {"workers": workers, "counterexamples": ".adaboost-verify"}
             path.write_bytes(encode(_report(target, defaults | options)))
     report = decode(path.read_bytes(), Report)
-    return ClauseTest(clause, report, clause in options.get("require", ()))
+    at_fault = report.failed_through(clause)
+    reported_under = at_fault if at_fault in _selected(request) else None
+    return ClauseTest(clause, report, clause in options.get("require", ()), reported_under)
+
+
+def _selected(request: pytest.FixtureRequest) -> set[str]:
+    """The clauses for which this test function runs in this session."""
+    own = request.node.parent, request.node.originalname
+    tests = [item for item in request.session.items if isinstance(item, pytest.Function)]
+    return {
+        str(value)
+        for test in tests
+        if (test.parent, test.originalname) == own
+        for value in test.callspec.params.values()
+    }
 
 
 def _report_path(request: pytest.FixtureRequest, is_worker: bool) -> Path:

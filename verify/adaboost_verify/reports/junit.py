@@ -52,7 +52,9 @@ def _outcome(case: Element, report: ReportData, result: ClauseResult) -> None:
     own = [found.location for found in findings if found.clause == result.id]
     if own and own[0]:
         _locate(case, own[0])
-    if result.status == "fail" or (result.status == "warn" and report.strict):
+    if at_fault := report.failed_through(result.id):
+        _add(case, "skipped", message=f"Fails as a consequence of {at_fault}.")
+    elif result.status == "fail" or (result.status == "warn" and report.strict):
         _add(case, "failure", text, message=result.detail, type=result.status)
     elif result.status == "warn":
         _add(case, "system-out", f"Warning: {text}")
