@@ -110,7 +110,7 @@ def test_a_small_error_in_alpha_turns_a_pass_into_a_failure(programs, tmp_path, 
 @pytest.mark.parametrize(
     ("tutorial", "clause"),
     [
-        (tutorials.FlippedStumpTutorial, "step.coefficient"),
+        (tutorials.FlippedStumpTutorial, "step.error"),
         (tutorials.UnguardedZeroTutorial, "boundary.zero"),
         (tutorials.WrongExponentTutorial, "update.multipliers"),
         (tutorials.UnnormalisedTutorial, "boundary.long-run"),
