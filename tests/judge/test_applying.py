@@ -162,6 +162,7 @@ class TestFailing:
         pytest.param(lambda: bare(line()), Gap.UNDECIDED, id="the rules are unknown"),
         pytest.param(lambda: record(RULES, [5.0, 1, 1]), Gap.TOO_WIDE, id="the weights were lost"),
         pytest.param(lambda: record(["...", ".x."], [1, 1]), None, id="a perfect rule ended it"),
+        pytest.param(lambda: record(RULES * 87, [0.0] * 261), None, id="all were followed"),
         pytest.param(lambda: record(RULES, []), None, id="it has no rounds"),
     ],
 )

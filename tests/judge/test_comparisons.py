@@ -64,6 +64,11 @@ def test_arrays_are_compared_at_the_entry_that_is_worst_for_its_own_bound():
     assert found == Comparison("x", 3.5, 3.0, 2 / 3, 0.75, point=2, size=5.0)
 
 
+def test_it_is_the_difference_that_makes_an_entry_the_worst():
+    got, expected = np.array([9.0, 0.5, 1.0]), np.array([10.0, 0.125, 3.0])
+    assert all_equal("x", got, expected, 1).point == 2
+
+
 @np.errstate(all="ignore")
 @pytest.mark.parametrize("stray", [1.01, 0.99, math.nan])
 def test_entries_that_are_exactly_right_hide_no_other(stray):

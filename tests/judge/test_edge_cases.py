@@ -98,9 +98,9 @@ def test_it_counts_from_its_own_round_on(round, is_met):
     assert is_edge(run=run, round=round, what=Quantity.SCORE) is is_met
 
 
-@pytest.mark.parametrize(("round", "is_met"), [(1, False), (2, True), (None, True)])
+@pytest.mark.parametrize(("round", "is_met"), [(1, False), (2, False), (3, True), (None, True)])
 def test_so_does_one_at_which_the_run_stopped(round, is_met):
-    assert is_edge(run=record([".x.", "..."], STEPS[:1]), round=round) is is_met
+    assert is_edge(run=record([".x.", "..x", "..."], STEPS[:2]), round=round) is is_met
 
 
 def test_a_wrong_choice_of_rule_is_not_excused_by_the_rule_that_was_chosen():

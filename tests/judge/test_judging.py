@@ -77,6 +77,12 @@ class TestGuarded:
         assert judgement.excuse == f"A {guard} is at work: replayed with it, the run is right."
         assert judgement.violations[0].comparison.expected == close(math.log(1e20) / 2)
 
+    def test_the_warning_quotes_what_led_the_strict_reading(self):
+        term = Term(math.log(1e6) / 2, reported_error=1e-6 / (1 + 1e-6))
+        run = record(["x."], [term], weights=[1e-20, 1])
+        [warning] = judged(run, conventions=FLOOR).violations
+        assert warning.comparison.what == Quantity.ERROR
+
     def test_a_floor_that_was_never_reached_is_not_named(self):
         conventions = Conventions(weight_floor=1e-30).over(CLAMP)
         run = record(["x."], [math.log(1e7 - 1) / 2], weights=[1e-20, 1])
@@ -178,6 +184,11 @@ class TestOrderOfReadings:
         clauses = failing("a", [1], what=what), failing("b", [1], what=Quantity.PROBABILITY)
         assert self.tolerances(*clauses, slack=0) == [FLOAT64]
         assert self.tolerances(failing("a", [1]), failing("b", [1], excusable=False)) == [FLOAT64]
+
+    def test_a_link_is_read_leniently_even_without_slack(self):
+        rulebook = toy_rulebook([failing("link", [None], what="probability")])
+        judgement = judged(bare(line()), slack=0, rulebook=rulebook)
+        assert judgement.excuse == "The probabilities still rise with the score."
 
     @pytest.mark.parametrize("round", [1, 2])
     def test_a_gross_fault_takes_the_lead_from_a_slight_one_if_it_names_a_step(self, round):

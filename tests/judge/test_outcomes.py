@@ -20,7 +20,7 @@ from adaboost_spec.judge.outcomes import first_replay, judge_outcome
 from adaboost_spec.judge.records import Twin
 from adaboost_spec.strategies import datasets
 from judge import worked
-from judge.worked import STUMPS, UNSTATED, close, line, outputs, scripted
+from judge.worked import STUMPS, UNSTATED, afresh, close, line, outputs, scripted
 
 CASE = line()
 RULES = np.array([outputs(rule) for rule in worked.RULES])
@@ -56,7 +56,7 @@ def test_float32_passes_only_as_float32():
     run = Run(rules=RULES, coefficients=STEPS.astype(np.float32).astype(float))
     assert judged(run).status == "warn"
     assert judged(run, conventions=replace(STUMPS, precision="float32")).status == "pass"
-    assert judged(run, line(dtype="float32")).status == "pass"
+    assert judged(run, line(dtype=afresh("float32"))).status == "pass"
     assert judged(run, line(dtype="int64")).status == "warn"
 
 
@@ -101,10 +101,10 @@ def test_a_search_that_is_cut_short_decides_nothing(monkeypatch):
 
 
 @pytest.mark.filterwarnings("error")
-def test_infinities_in_a_run_raise_no_warning():
-    run, case = Run(predictions=np.array([-1.0, 1])), line(2, 2)
-    assert judged(run, case).status == "pass"
-    assert first_replay(RULEBOOK, case, run, STUMPS).total_vote == math.inf
+def test_nonsense_in_a_run_is_a_failure_and_no_warning_of_numpy():
+    run = Run(rules=RULES, coefficients=STEPS, weights=np.zeros((3, 3)))
+    assert lead(judged(run)) == ("fail", "update.distribution", 0)
+    assert len(first_replay(RULEBOOK, CASE, run, STUMPS).rounds) == 3
 
 
 def test_the_first_replay_is_of_a_reading_whose_rules_are_known():
@@ -131,7 +131,7 @@ class TestNoRun:
         ("outcome", "got"), [(REFUSAL, "was refused: no"), (CRASH, "failed: IndexError")]
     )
     def test_on_ordinary_data_it_is_a_failure_that_quotes_the_program(self, outcome, got):
-        judgement = judged(outcome)
+        judgement = judged(outcome, line(dtype=afresh("float64")))
         assert lead(judgement) == ("fail", "model.rounds", None)
         failure = judgement.violations[0].comparison
         assert failure.violated and (failure.what, failure.got) == ("fit", got)
@@ -161,7 +161,7 @@ class TestNoRun:
             (["xx."], {"above_half": "stop", "at_half": "continue"}, True),
             (["xx."], {"above_half": "negative"}, False),
             (["xxx"], {"above_half": "negative"}, True),
-            (["xx..", "xxx."], {"above_half": "zero"}, True),
+            (["xx.", "xxx"], {"above_half": "zero"}, False),
         ],
     )
     def test_a_refusal_is_a_stop_and_must_agree_with_the_declared_policy(

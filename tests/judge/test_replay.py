@@ -22,6 +22,7 @@ from judge.worked import (
     STEPS,
     STUMPS,
     UNIT,
+    afresh,
     bare,
     close,
     exact_steps,
@@ -108,9 +109,9 @@ class TestFollowing:
         assert replay.progress == [(round, round.totals) for round in replay.rounds[1:3]]
 
     def test_a_score_is_off_by_four_roundings_a_term_and_by_the_last_doubt(self):
-        terms = [Term(0.5, doubt=1e-7), Term(-1.0, doubt=2e-7), 0.0, Term(2.0, doubt=3e-6)]
-        replay = replayed([*RULES, ".x."], terms, replace(FLOAT64, output_unit=1e-7))
-        assert replay.score_bound == close(4 * 5 * 1e-7 * 3.5 + 3e-6)
+        terms = [Term(0.5, doubt=1e-7), Term(-1.0, doubt=2e-7), Term(2.0, doubt=3e-6)]
+        replay = replayed(RULES, terms, replace(FLOAT64, output_unit=1e-7))
+        assert replay.score_bound == close(4 * (3 + 1) * 1e-7 * 3.5 + 3e-6)
 
     def test_weights_are_kept_with_a_round_only_where_a_clause_could_use_them(self):
         assert replayed(RULES, STEPS).rounds[1].before is None
@@ -242,13 +243,11 @@ class TestEnding:
     def test_a_run_is_out_of_range_where_its_precision_cannot_hold_the_right_step(
         self, weights, rate, step, is_out
     ):
-        options = {"weights": weights, "learning_rate": rate}
-        assert (
-            replayed(
-                ["x.", "x.", "x."], [0.0] * 2 * (min(weights) >= 1) + [step], FLOAT32, **options
-            ).out_of_range
-            is is_out
-        )
+        replay = replayed(["x."], [step], FLOAT32, weights=weights, learning_rate=rate)
+        assert replay.out_of_range is is_out
+
+    def test_it_is_the_last_round_that_is_out_of_range(self):
+        assert replayed(["x..", "..x"], [0.0, 46.0], FLOAT32, weights=[1, 1, 1e-40]).out_of_range
 
 
 class TestStopping:
@@ -268,7 +267,7 @@ class TestStopping:
 
     def test_unless_the_program_has_a_stop_of_its_own(self):
         for policy, may_stop in ("allowed", True), ("switched off", False):
-            replay = replayed(RULES, STEPS[:1], conventions=Conventions(early_stop=policy))
+            replay = replayed(RULES, STEPS[:1], conventions=Conventions(early_stop=afresh(policy)))
             assert (replay.may_stop, replay.stopped_without_cause) == (may_stop, not may_stop)
 
     @pytest.mark.parametrize("count", [1, 2, 3])

@@ -21,6 +21,7 @@ from judge.worked import (
     RULES,
     STEPS,
     STUMPS,
+    afresh,
     bare,
     close,
     exact_steps,
@@ -32,7 +33,7 @@ from judge.worked import (
     weights_of,
 )
 
-OWN_STOP = msgspec.structs.replace(STUMPS, early_stop="allowed")
+OWN_STOP = msgspec.structs.replace(STUMPS, early_stop=afresh("allowed"))
 # Of these rows the first split errs on the third, and the last on the second.
 UNEVEN = line(4, 1, [40, 2, 3, 3])
 LEAST_ERROR, LEAST_GINI = ".x..", "..x."
@@ -129,6 +130,11 @@ class TestHiddenRules:
             [found] = among_stumps(line(3, 1, weights), Conventions(learner="stump"), steps=[step])
             assert rules_of(found) == (rule,)
 
+    def test_but_not_a_vote_of_zero(self):
+        case = line(3, 1, [1, 1, 1e-30])
+        [found] = among_stumps(case, Conventions(learner="stump"), steps=[0.0])
+        assert rules_of(found)[0][:2] in ("x.", ".x")
+
 
 class TestAtChance:
     def test_one_rule_stands_for_all_and_a_run_of_unknown_length_ends_there(self):
@@ -201,10 +207,16 @@ class TestKnownRules:
         assert found.terms[0].doubt == found.terms[-1].doubt == math.inf
         assert not any(term.shown for term in found.terms)
 
-    def test_whatever_vote_it_was_given(self):
-        [found] = along([".x.", "...", "..x", "x.."], steps=[STEPS[0], 1.0, 0.5, 0.5])
-        assert rules_of(found) == (".x.", "...", "...", "...")
+    @pytest.mark.parametrize("vote", [1.0, 0.0])
+    def test_whatever_vote_it_was_given(self, vote):
+        [found] = along([*RULES[:2], "...", *RULES[:2]], steps=[*STEPS[:2], vote, 0.5, 0.5])
+        assert rules_of(found) == (*RULES[:2], "...", "...", "...")
         assert found.terms[-1].doubt == math.inf
+        with pytest.raises(IndexError):
+            found.rule(5)
+
+    def test_a_rule_that_is_always_wrong_is_skipped_or_gets_an_infinite_step_backwards(self):
+        assert list(map(steps_of, along(["xxx"], count=1))) == [[0], [-math.inf]]
 
     def test_a_doubt_that_is_no_number_is_unbounded(self):
         def spoiled(prefix, offer, responses, bound):
@@ -238,6 +250,12 @@ class TestKnownRules:
     ):
         [found] = along([offered], steps=[step])
         assert rules_of(found) == (used,)
+
+    @pytest.mark.parametrize("step", [0.0, -0.5])
+    def test_and_only_for_a_positive_vote_however_wide_the_bounds(self, step):
+        wide = replace(FLOAT64, slack=0.2)
+        [found] = along(["x."], [0.7999, 0.2001], steps=[step], tolerance=wide)
+        assert rules_of(found) == ("x.",)
 
     def test_and_only_if_the_algorithm_has_negations(self):
         class Unsigned(Discrete):
@@ -275,6 +293,21 @@ class TestLength:
             4,
         ]
 
+    @pytest.mark.parametrize(
+        ("excess", "doubt", "expected"),
+        [(1e-8, 0, [3, 4, 5]), (1e-7, 0, [3, 5]), (0.02, 0.015, [3, 4, 5]), (0.02, 0.005, [3, 5])],
+    )
+    def test_a_margin_within_rounding_or_doubt_need_not_have_ended_it(
+        self, excess, doubt, expected
+    ):
+        # Three rounds leave the first row with a margin of half the excess.
+        rules, weights = ["x..", ".x.", "..x", ".x.", "..x"], [1 + excess, 7.5, 7.5]
+        found = along(rules, weights, propagated=lambda *_: np.full((3, 1), doubt))
+        assert lengths(found) == expected
+
+    def test_one_skipped_rule_leaves_no_row_wrong_for_certain(self):
+        assert [0] in map(steps_of, along(["xx.", ".x."]))
+
     def test_a_program_with_a_stop_of_its_own_may_stop_anywhere(self):
         assert lengths(among_stumps(line(), OWN_STOP)) == [0, 1, 2, 3]
 
@@ -305,7 +338,7 @@ class TestSieve:
             RULES,
             count=2,
             tolerance=replace(FLOAT64, output_unit=1e-6),
-            propagated=lambda *_: np.full((3, 1), 0.005),
+            propagated=lambda prefix, *_: np.full((3, 1), [0.001, 0.005][prefix.length]),
             disagreement=lambda record, prefix, reach: reaches.append(reach) or 0,
         )
         assert found.terms[-1].doubt == 0.005
@@ -329,3 +362,10 @@ class TestTooManyCandidates:
         monkeypatch.setattr(searching, "MOST_SIDE_STEPS", 12)
         with pytest.raises(TooManyCandidates):
             among_stumps(line(), steps=STEPS)
+
+    def test_so_a_search_ends_that_would_double_in_every_round(self, monkeypatch):
+        monkeypatch.setattr(searching, "MOST_SIDE_STEPS", 250)
+        with pytest.raises(TooManyCandidates):
+            among_stumps(
+                line(4, 20), Conventions(learner="stump"), count=20, disagreement=lambda *_: 1
+            )

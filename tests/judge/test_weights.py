@@ -10,6 +10,8 @@ from adaboost_spec.core.errors import Regime
 from judge.samme import Samme
 from judge.worked import FLOAT32, UNIT, close, mistakes, weights_of
 
+pytestmark = pytest.mark.filterwarnings("error")
+
 # Arithmetic so coarse that every term of a bound shows.
 COARSE = 1e-4
 
@@ -241,7 +243,7 @@ class TestUnderflow:
     def test_no_row_can_lose_more_than_the_whole_weight(self):
         second = after(weights_of([1, 1], tiny=0.01), "x.", 400)
         assert second.lost.tolist() == [1, 1]
-        assert after(second, "x.", 1).lost[0] == 1
+        assert after(second, ".x", 1.0).lost.tolist() == [1, 1]
 
     def test_it_widens_the_bounds_through_the_mistakes_and_through_the_sum(self):
         weights = replace(weights_of([1, 2, 7]), lost=np.array([0.02, 0.005, 0]))

@@ -38,6 +38,11 @@ def close(expected, within=1e-12):
     return pytest.approx(expected, rel=within, abs=0)
 
 
+def afresh(text):
+    """An equal string that is another object, as one read from a file may be."""
+    return text.encode().decode()
+
+
 def labels(rows):
     return np.resize([-1.0, 1.0], rows)
 
