@@ -10,8 +10,10 @@ import pytest
 import adaboost_reference
 from adaboost_spec.algorithms.discrete.cases.scripts import scripted
 from adaboost_spec.algorithms.discrete.cases.steering import sensitive
+from adaboost_spec.strategies.datasets import mixed_points
 from adaboost_verify.autodetect.terms import textbook
 from catalogue import correct, view
+from catalogue.wrong.rounds import SmallVotesPruned
 from watching import boosters
 
 # The programs run in this process, and have no guard for the perfect rules of our easy cases.
@@ -122,6 +124,16 @@ def test_skipped_and_negated_rules_keep_the_terms_in_step(watched):
         assert len(run.weights) == 3
         assert len(run.rules) == count
         assert np.allclose(run.coefficients, textbook(case, run.rules).steps)
+
+
+def test_a_vote_that_drops_small_terms_shows_in_the_scores(watched):
+    case = mixed_points([9, 2, 7, 3], 5)
+    run = watched(view(SmallVotesPruned, "watched")).fit(case)
+    assert np.allclose(run.coefficients, textbook(case, run.rules).steps)
+    kept = run.coefficients * (run.coefficients >= 0.05 * run.coefficients.max())
+    assert not kept.all()
+    assert np.allclose(run.scores, kept @ run.rules)
+    assert watched(boosters.Shares).fit(case).scores is None
 
 
 def test_the_levels_that_stand_for_other_languages_are_not_watched():

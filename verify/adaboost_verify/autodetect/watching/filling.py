@@ -39,11 +39,20 @@ def filled_run(recording: Recording, roles: Roles) -> Run:
     is_logged = run.weights is not None or case.script is not None
     return replace(
         run,
+        scores=_scores(recording, roles, rules) if run.scores is None else run.scores,
         coefficients=coefficients,
         rules=rules,
         weights=run.weights if is_logged else rounds.weights(),
         errors=rounds.errors() if run.errors is None else run.errors,
     )
+
+
+def _scores(recording: Recording, roles: Roles, rules: np.ndarray) -> np.ndarray | None:
+    """A vote that departs from the rounds by a little may never change a label."""
+    voted = roles.voted and _coefficients(recording, roles.voted, len(rules))
+    if voted is None or not terms.explains(recording.shown.run, voted, rules):
+        return None
+    return np.asarray(voted @ rules)
 
 
 def _is_empty(recording: Recording, roles: Roles) -> bool:

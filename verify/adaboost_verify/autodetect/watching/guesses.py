@@ -22,6 +22,8 @@ class Roles(NamedTuple):
     scale: int
     weights: Candidate | None
     errors: Candidate | None
+    # The coefficients that the vote uses, if they come to another score than those of the rounds.
+    voted: Candidate | None = None
 
 
 class Guess:
@@ -72,6 +74,15 @@ class Guess:
         scale = min(SCALES, key=lambda each: abs(first - each * expected))
         weights = self._weights
         return Roles(self._coefficients, self._rules, scale, weights, self._errors(weights))
+
+    def vote_against(self, taken: "Guess") -> Candidate | None:
+        """These coefficients, if the vote adds them up on the same rules, to another score."""
+        own, rules = self._coefficients, self._rules
+        if rules is not taken._rules or not isinstance(own.channel, VoteChannel):
+            return None
+        scores, due = own.values @ rules.values, taken._coefficients.values @ rules.values
+        is_other = not terms.are_proportional(scores, due)
+        return own if is_other and self._are_summed() and self.are_borne_out() else None
 
     def _are_of_the_rounds(self) -> bool:
         """A model may keep its terms in another order, or add up those of one rule."""

@@ -23,7 +23,10 @@ def roles_among(found: Candidates) -> Roles | None:
         return None
     ranked = sorted(right or filter(Guess.are_borne_out, pairs), key=Guess.merit, reverse=True)
     best = next((each for each in ranked if right or each.are_own()), None)
-    return None if best is None else best.roles()
+    if best is None:
+        return None
+    others = (each.vote_against(best) for each in pairs)
+    return best.roles()._replace(voted=next(filter(None, others), None))
 
 
 def _pairs(found: Candidates) -> Iterator[tuple[Candidate, Candidate]]:

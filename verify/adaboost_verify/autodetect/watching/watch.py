@@ -92,8 +92,8 @@ class Watch:
             tape["fit"][roles.weights.site] = Stream(ROUNDS_WITH_WEIGHTS * case.rows)
         if roles.errors is not None:
             tape["fit"][roles.errors.site] = Stream(ROUNDS_WITH_WEIGHTS - 1)
-        for role in (roles.coefficients, roles.rules):
-            if role.channel is not None:
+        for role in (roles.coefficients, roles.rules, roles.voted):
+            if role is not None and role.channel is not None:
                 phase = role.channel.phase if isinstance(role.channel, VoteChannel) else "fit"
                 tape[phase][role.site] = Stream()
         return tape
