@@ -28,7 +28,7 @@ PAGE = FOLDER.parents[1] / "docs" / "libraries.md"
 README = FOLDER.parents[1] / "README.md"
 README_TABLE = re.compile(r"(?<=<!-- libraries -->\n).*?(?=<!-- /libraries -->)", re.DOTALL)
 LEGEND = "Bugs are in bold. The rest are choices of the library, or rounding."
-WORST_FIRST = ["fail", "warn", "pass", "unobservable"]
+WORST_FIRST = ["fail", "warn", "pass", "implied", "unobservable"]
 # Not "python", which marks the snippets of the docs that run with no optional library.
 LANGUAGES = {".py": "py", ".java": "java", ".R": "r"}
 # The longest cases take the R packages far more than the usual limit for one fit.
@@ -125,8 +125,8 @@ def family_table(reports: Reports) -> str:
     for name, report in reports.items():
         families = statuses_by_family(report)
         cells = map(family_cell, families.values())
-        rows.append([code([name]), library(report), *cells, f"{report.seconds:.0f} s"])
-    return table(["Target", "Library", *families, "Time"], rows)
+        rows.append([code([name]), library(report), report.grade, *cells, f"{report.seconds:.0f} s"])
+    return table(["Target", "Library", "Grade", *families, "Time"], rows)
 
 
 def statuses_by_family(report: Report) -> dict[str, list[str]]:
@@ -142,8 +142,11 @@ def family_cell(statuses: list[str]) -> str:
     status = worst(statuses)
     if status == "unobservable":
         return "–"
+    if status == "implied":
+        return status
+    tested = sum(each not in ("implied", "unobservable") for each in statuses)
     word = "**fail**" if status == "fail" else status
-    return f"{word} {statuses.count('pass')}/{len(statuses) - statuses.count('unobservable')}"
+    return f"{word} {statuses.count('pass')}/{tested}"
 
 
 def summary_table(found: Found) -> str:
