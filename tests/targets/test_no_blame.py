@@ -83,6 +83,16 @@ def test_a_crash_that_no_other_guess_avoids_stands(tried_out):
         tried_out(Fails).fit(line("--", 1))
 
 
+def test_labels_that_it_doubles_are_given_as_0_and_1(tried_out):
+    class OnTwoColumns(shapes.RoundsInFit):
+        def fit(self, X, y, M=10):
+            OnTwoColumns.signs = 2 * y - 1
+            super().fit(X[:, :2], np.sign(self.signs), M)
+
+    tried_out(OnTwoColumns).fit(line("-+", 1))
+    assert list(OnTwoColumns.signs) == [-1, 1]
+
+
 class Boosts(shapes.RoundsInFit):
     def __init__(self, estimator=None):
         self.estimator = estimator or shapes.Stump()

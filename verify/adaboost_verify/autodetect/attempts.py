@@ -14,6 +14,7 @@ from adaboost_spec.formats.cases import Case
 from adaboost_verify.autodetect import discovery
 from adaboost_verify.autodetect.applying import predictors_of
 from adaboost_verify.autodetect.arrangements import Arrangement
+from adaboost_verify.autodetect.constants import doubles_its_labels
 from adaboost_verify.autodetect.containers import Container
 from adaboost_verify.autodetect.counting import numbers_in
 from adaboost_verify.autodetect.predictors import Predictor, Records
@@ -73,7 +74,11 @@ class Attempts:
         other = self.attempt(Recipe(arrangement, container, "0/1"))
         if usual is None or other is None:
             return usual or other
-        is_better = other.is_exact or (other.is_understood and not usual.is_understood)
+        # Doubled less one, labels of ±1 keep their signs, and a booster may half work on them.
+        is_meant = doubles_its_labels(self.bench.trainer.subject.maker)
+        is_better = other.is_exact or (
+            is_meant if other.is_understood == usual.is_understood else other.is_understood
+        )
         return other if is_better else usual
 
     def depends_on_rounds(self, attempts: list[Attempt]) -> list[Attempt]:

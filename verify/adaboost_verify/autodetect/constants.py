@@ -1,14 +1,18 @@
-"""Counts that no argument sets: attributes, constants of the module, and numbers in the code."""
+"""What is written into the code, and not passed to it: counts, sizes and a coding of labels."""
 
 import dis
+import inspect
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
-from adaboost_verify.autodetect.signatures import ATTRIBUTE, GLOBAL, Slot
+from adaboost_verify.autodetect.signatures import ATTRIBUTE, GLOBAL, Slot, role_of
 from adaboost_verify.autodetect.state import functions_of, namespace_of
 
 _MOST_FEATURES = 2048
+_DOUBLED = r"\b2\.?0?\*(?:[\w.]+\(|self\.)?(\w+)\)?-1\b|(\w+)\)?\*2\.?0?-1\b"
 
 
 def held_counts(maker: Any) -> list[Slot]:
@@ -27,6 +31,15 @@ def written_sizes(maker: Any, least: int) -> list[int]:
     values = [*literals, *(slot.default for slot in held_counts(maker))]
     sizes = [each for each in values if type(each) is int and least < each <= _MOST_FEATURES]
     return list(dict.fromkeys(sizes))[:3]
+
+
+def doubles_its_labels(maker: Any) -> bool:
+    """Whether its source has 2y − 1, which is how labels of 0 and 1 are turned into signs."""
+    names = []
+    for function in functions_of(maker):
+        with suppress(OSError):
+            names += re.findall(_DOUBLED, inspect.getsource(function).replace(" ", ""))
+    return any(role_of("".join(name), True) == "labels" for name in names)
 
 
 def _attributes(maker: Any) -> Iterator[tuple[int, str, Any]]:
