@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from adaboost_spec.core.clause import Clause
 from adaboost_spec.core.comparisons import Comparison
+from adaboost_spec.core.observations import Observation
 from adaboost_spec.formats.cases import Case
 from adaboost_spec.formats.conventions import Conventions
 from adaboost_spec.formats.protocol import Capabilities
@@ -43,3 +44,5 @@ class Specification:
     generated_trials: Callable[[Abilities], "SearchStrategy[Trial]"]
     # The facts of the theory, on the reference's formulas and this many generated examples.
     evaluations: Callable[[Any, Draw, int], Iterable[Evaluation]]
+    # Each stage of a run that fails in this round, against the run's own inputs to that stage.
+    observations: Callable[[Replay, float], Iterable[Observation]] = lambda *_: ()

@@ -73,7 +73,9 @@ def _migrated(entry: Entry) -> Entry:
 
 def text_of(report: Report, earlier: list[Entry]) -> str:
     """A file that accepts all that failed this report. Reasons written earlier are kept."""
-    failing = [each for each in report.findings if each.status != "warn" or report.strict]
+    # Each kind of failure has its own entry, so that accepting a fault accepts no more than those.
+    kinds = [kind for each in report.findings if not each.masked for kind in (each, *each.symptoms)]
+    failing = [each for each in kinds if each.status != "warn" or report.strict]
     entries = {
         (each.clause, each.key): _entry(each, _forerunner(each, earlier), report)
         for each in failing

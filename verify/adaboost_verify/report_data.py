@@ -69,6 +69,10 @@ class Finding(msgspec.Struct, frozen=True, kw_only=True):
     fix: Fix | None = None
     # Other clauses broken by the same wrong step.
     also: tuple[str, ...] = ()
+    # The other kinds of failure that are put down to the same fault.
+    symptoms: "tuple[Finding, ...]" = ()
+    # Whether its witness shows it only once an earlier finding has been mended.
+    masked: bool = False
     # What the failure needs in order to show, such as "sample weights".
     circumstances: tuple[str, ...] = ()
     # The smallest failing input found. An audit has none: its input is the user's own.

@@ -68,6 +68,9 @@ class Automatic(Adapter):
                 return run
             raise
 
+    def stop_watching(self) -> None:
+        self.watch = Watch(self._shown)
+
     def _in_another_way(self, case: Case) -> Run | None:
         for usage in self._alternatives.of(case):
             with suppress(Exception):

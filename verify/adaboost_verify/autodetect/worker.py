@@ -7,6 +7,7 @@ import random
 import sys
 import warnings
 from contextlib import suppress
+from functools import partial
 from typing import Any, BinaryIO
 
 import msgspec
@@ -17,12 +18,16 @@ from adaboost_spec.formats.cases import Case
 from adaboost_spec.formats.protocol import PROTOCOL_VERSION, Greeting, Hello
 from adaboost_spec.formats.runs import Crashed, Outcome, Refused, Run
 from adaboost_verify.adapter import Adapter, LeftOut, Refusal
+from adaboost_verify.amendments import Amend, Survey
+from adaboost_verify.autodetect.amending import Amender
 from adaboost_verify.autodetect.automatic import Automatic
 from adaboost_verify.autodetect.guard import protect_files
 from adaboost_verify.autodetect.loading import Loaded, load
 from adaboost_verify.autodetect.tracebacks import missing_dependency, own_traceback, summary
 from adaboost_verify.errors import CannotRun, NeverRan
 from adaboost_verify.handover import LOADED
+
+_REQUEST: Any = Case | Survey | Amend
 
 
 def serve(target: str, try_out: str, fit_seconds: float) -> None:
@@ -47,11 +52,36 @@ def serve(target: str, try_out: str, fit_seconds: float) -> None:
     except CannotRun as error:
         _send(replies, Refused(_encodable(str(error))))
         return
-    name = adapter.name + loaded.which
-    places = adapter.watch.places if isinstance(adapter, Automatic) else {}
-    _send(replies, Hello(PROTOCOL_VERSION, name, adapter.capabilities, adapter.conventions, places))
+    _send(replies, _hello(adapter, loaded.which))
+    amender = Amender()
     for line in requests:
-        _send(replies, _outcome(adapter, decode(line, Case)))
+        request = decode(line, _REQUEST)
+        if isinstance(request, Case):
+            with amender.time_limit():
+                outcome = _outcome(adapter, request)
+            _send(replies, outcome)
+        elif isinstance(request, Survey):
+            _seed(request.case.seed)
+            _send(replies, amender.trace(partial(adapter.fit, request.case)))
+        elif isinstance(adapter, Automatic):
+            try:
+                amender.amend(request.edits)
+                adapter.stop_watching()
+                if request.afresh:
+                    fresh = Automatic(loaded.target, greeting.parameters)
+                    _try_out(fresh, fit_seconds, is_brief=try_out == "brief")
+                    adapter = fresh
+                _send(replies, _hello(adapter))
+            except (Exception, SystemExit) as error:
+                _send(replies, Refused(_encodable(summary(error))))
+        else:
+            _send(replies, Refused("An adapter is not edited."))
+
+
+def _hello(adapter: Adapter, which: str = "") -> Hello:
+    places = adapter.watch.places if isinstance(adapter, Automatic) else {}
+    name = adapter.name + which
+    return Hello(PROTOCOL_VERSION, name, adapter.capabilities, adapter.conventions, places)
 
 
 def _loaded(target: str) -> Loaded:

@@ -2,11 +2,17 @@
 
 import math
 
+from adaboost_spec.core.errors import NO_EDGE
+from adaboost_spec.core.variations import VARIATIONS, Relation
 from adaboost_spec.judge.applying import Judgement
 from adaboost_spec.judge.rounds import Round
 from adaboost_verify.report_data import Cause
 
 _OUTVOTE = "Store it with a vote larger than all the earlier ones together, and stop."
+KEPT_STATE = Cause(
+    "refit.state",
+    "A second fit of the same object keeps something from the first. Start each fit afresh.",
+)
 
 
 def failing_step(judgement: Judgement) -> Round | None:
@@ -35,3 +41,20 @@ def perfect_rule_cause(judgement: Judgement) -> Cause | None:
             + _OUTVOTE,
         )
     return None
+
+
+def boundary_cause(judgement: Judgement) -> Cause | None:
+    """For a failure that needs an edge case."""
+    (clause, failure), step = judgement.violations[0], failing_step(judgement)
+    if failure.variation:
+        return KEPT_STATE if is_of_a_second_fit(failure.variation) else None
+    is_undefined = str(failure.got) == "nan" or "ZeroDivisionError" in str(failure.got)
+    if clause.id == "boundary.zero" and is_undefined:
+        return Cause("zero.undefined", f"A rule with ε = 0 has no finite step. {_OUTVOTE}")
+    if step is not None and step.error.regime in NO_EDGE and step.term.shown and step.taken > 0:
+        return Cause("no-edge.vote", "A rule with no edge gets a positive vote. It must get none.")
+    return perfect_rule_cause(judgement)
+
+
+def is_of_a_second_fit(variation: str) -> bool:
+    return variation in VARIATIONS and VARIATIONS[variation].relation is Relation.REFIT

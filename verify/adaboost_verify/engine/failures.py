@@ -1,4 +1,4 @@
-"""From many failing trials to a few findings: one for each kind, shrunk, explained and saved."""
+"""From many failing trials to a few findings: one for each fault, shrunk, explained and saved."""
 
 import hashlib
 from collections.abc import Sequence
@@ -14,6 +14,7 @@ from adaboost_spec.core.quantities import Quantity
 from adaboost_verify import known
 from adaboost_verify.behaviour import Behaviour
 from adaboost_verify.engine.accepting import accepted_failures, first_change
+from adaboost_verify.engine.diagnosing import diagnosed
 from adaboost_verify.engine.options import Options
 from adaboost_verify.engine.refining import Refiner, finding_from
 from adaboost_verify.engine.runner import Runner
@@ -110,14 +111,14 @@ class Failures:
         for finding, _ in sorted(self.smallest.values(), key=lambda each: each.rank):
             if _absorb(finding, accepted) or _absorb(finding, new):
                 continue
-            # A fault in ordinary rounds spoils all else, so nothing after it is diagnosed.
-            is_apart = all(each.clause.startswith("boundary.") for each in new)
-            refined = refiner.refined(finding, is_apart) if len(new) < MOST_REFINED else finding
+            refined = refiner.refined(finding) if len(new) < MOST_REFINED else finding
             if not _absorb(refined, new):
                 new.append(refined)
-        if standing and all(each.status == "warn" for each in new):
+        if any(each.status == "fail" for each in new):
+            new = diagnosed(new, refiner)
+        elif standing:
             new += _changes(refiner, options.known.behaviour, tally)
-        saved = [_saved(each, refiner.runner, options.folder, tally) for each in _led_by_cause(new)]
+        saved = [_saved(each, refiner.runner, options.folder, tally) for each in new]
         return saved + list(map(known.accepted, accepted, standing)), problems
 
 
@@ -131,17 +132,6 @@ def _changes(refiner: Refiner, recorded: Behaviour | None, tally: Tally) -> list
         refiner.runner, recorded, sorted(failures, key=lambda each: size(each.trial))
     )
     return [] if change is None else [replace(finding_from(change), cause=_CHANGED)]
-
-
-def _led_by_cause(findings: list[Finding]) -> list[Finding]:
-    """Each cause is given once, on the first finding that it explains."""
-    seen: set[str] = set()
-    for index, finding in enumerate(findings):
-        if finding.cause is not None and finding.cause.id in seen:
-            findings[index] = replace(finding, cause=None)
-        elif finding.cause is not None:
-            seen.add(finding.cause.id)
-    return findings
 
 
 def _absorb(finding: Finding, others: list[Finding]) -> bool:

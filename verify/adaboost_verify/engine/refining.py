@@ -1,4 +1,4 @@
-"""Making a finding easy to act on: a smaller input, and the likely cause."""
+"""Making a finding easy to act on, with a smaller input."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from adaboost_spec.formats.runs import Crashed
 from adaboost_spec.formats.trials import Trial
 from adaboost_spec.strategies.abilities import Abilities
-from adaboost_verify.diagnosis.boundaries import perfect_rule_cause
 from adaboost_verify.engine.runner import Runner
 from adaboost_verify.engine.shrinking import shrink, size
 from adaboost_verify.findings import finding_of
@@ -34,16 +33,15 @@ class Refiner:
     tries: int
     _most_deaths: int = 0
 
-    def refined(self, finding: Finding, with_cause: bool) -> Finding:
+    def refined(self, finding: Finding) -> Finding:
         assert finding.witness is not None
         self._most_deaths = self.runner.session.deaths + MOST_DEATHS
         first = None if finding.key.ending == "hang" else self._run(finding.witness)
         if first is None or not _fails_as(first, finding):
             return finding
         smallest = finding_from(self._shrunk(first, finding))
-        cause = perfect_rule_cause(first.judgement) if with_cause else None
         also = tuple(dict.fromkeys(smallest.also + finding.also))
-        return replace(smallest, cause=cause, also=also)
+        return replace(smallest, also=also)
 
     def _shrunk(self, first: Result, finding: Finding) -> Result:
         def retry(trial: Trial) -> Result | None:

@@ -128,6 +128,17 @@ class Session:
         self._pace.finished(size, time.monotonic() - started)
         return outcome
 
+    def ask(self, request: object, kind: Any) -> Any:
+        """The Python worker's answer to a request that is not a case."""
+        process = self._ready()
+        process.send(encode(request))
+        try:
+            return read_reply(process.receive(self._at_most(self.limits.fit_seconds)), kind)
+        except Died as death:
+            self._end()
+            self.deaths += 1
+            raise GaveUp(str(death)) from None
+
     def _ready(self) -> Process:
         if self._deaths_in_a_row >= MOST_DEATHS_IN_A_ROW:
             raise GaveUp(f"it gave no answer to {MOST_DEATHS_IN_A_ROW} cases in a row")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from adaboost_spec.algorithms.discrete.cases.directed import directed_trials, larger_trials
 from adaboost_spec.algorithms.discrete.conventions.inference import infer
+from adaboost_spec.algorithms.discrete.observing import observations
 from adaboost_spec.algorithms.discrete.policies import policies
 from adaboost_spec.algorithms.discrete.rulebook import RULEBOOK
 from adaboost_spec.formats.trials import Trial
@@ -29,5 +30,12 @@ def _evaluations(formulas: Any, draw: Draw, count: int) -> Iterable[Evaluation]:
 
 
 SPECIFICATION = Specification(
-    RULEBOOK, infer, policies, directed_trials, larger_trials, _generated_trials, _evaluations
+    RULEBOOK,
+    infer,
+    policies,
+    directed_trials,
+    larger_trials,
+    _generated_trials,
+    _evaluations,
+    observations=observations,
 )

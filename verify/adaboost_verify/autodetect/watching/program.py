@@ -29,10 +29,9 @@ _site_numbers = count()
 class Program:
     def __init__(self, exercise: Callable[[], object]) -> None:
         """The program is those of the user's functions that `exercise` runs."""
-        for function, code in _untapped.items():
-            function.__code__ = code
+        remove_taps()
         codes = _own_code_run_by(exercise)
-        self._originals = {function: function.__code__ for function in _functions_with(codes)}
+        self._originals = {function: function.__code__ for function in functions_with(codes)}
         _untapped.update(self._originals)
         lines_run = defaultdict(set)
         for code in codes:
@@ -55,7 +54,7 @@ class Program:
         names = self.files if sites is None else {site.filename for site in sites}
         tapped = self._compiled({name: self.files[name].tapped(number_of) for name in names})
         for function, original in self._originals.items():
-            key = _key(original)
+            key = key_of(original)
             is_current = key in self._plain and _outline(self._plain[key]) == _outline(original)
             fits = key in tapped and tapped[key].co_freevars == original.co_freevars
             function.__code__ = tapped[key] if is_current and fits else original
@@ -66,9 +65,23 @@ class Program:
         found = defaultdict(list)
         for filename, tree in trees.items():
             with suppress(SyntaxError):
-                for code in _nested(compile(tree, filename, "exec", dont_inherit=True)):
-                    found[_key(code)].append(code)
+                for code in nested_in(compile(tree, filename, "exec", dont_inherit=True)):
+                    found[key_of(code)].append(code)
         return {key: codes[0] for key, codes in found.items() if len(codes) == 1}
+
+
+def remove_taps() -> None:
+    for function, code in _untapped.items():
+        function.__code__ = code
+    _untapped.clear()
+
+
+def is_own(code: CodeType, module: str) -> bool:
+    return (
+        module.partition(".")[0] not in _THIS_TOOL
+        and not code.co_filename.startswith(("<", sysconfig.get_path("stdlib")))
+        and _LIBRARY_FOLDERS.isdisjoint(Path(code.co_filename).parts)
+    )
 
 
 def _own_code_run_by(exercise: Callable[[], object]) -> list[CodeType]:
@@ -84,17 +97,10 @@ def _own_code_run_by(exercise: Callable[[], object]) -> list[CodeType]:
         exercise()
     finally:
         sys.setprofile(earlier)
-    library = sysconfig.get_path("stdlib")
-    return [
-        code
-        for code, module in seen.values()
-        if module.partition(".")[0] not in _THIS_TOOL
-        and not code.co_filename.startswith(("<", library))
-        and _LIBRARY_FOLDERS.isdisjoint(Path(code.co_filename).parts)
-    ]
+    return [code for code, module in seen.values() if is_own(code, module)]
 
 
-def _functions_with(codes: list[CodeType]) -> list[FunctionType]:
+def functions_with(codes: list[CodeType]) -> list[FunctionType]:
     if not codes:
         return []
     # The collector does not search the objects that were frozen after loading.
@@ -106,14 +112,14 @@ def _functions_with(codes: list[CodeType]) -> list[FunctionType]:
     return [each for each in holders if isinstance(each, FunctionType)]
 
 
-def _nested(code: CodeType) -> Iterator[CodeType]:
+def nested_in(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield constant
-            yield from _nested(constant)
+            yield from nested_in(constant)
 
 
-def _key(code: CodeType) -> object:
+def key_of(code: CodeType) -> object:
     return code.co_filename, code.co_qualname, code.co_firstlineno
 
 

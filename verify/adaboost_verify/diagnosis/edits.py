@@ -1,0 +1,141 @@
+"""Every small edit to a line that ran, the likeliest first."""
+
+import ast
+from collections.abc import Iterator
+from contextlib import suppress
+
+from adaboost_spec.core.evidence import Stage
+from adaboost_verify.amendments import Edit, Line
+from adaboost_verify.diagnosis import rewrites
+from adaboost_verify.diagnosis.locating import Code, Function
+
+Costed = Iterator[tuple[int, Edit]]
+
+# What an edit costs more if it is not on a suspected line.
+ELSEWHERE = 1.5
+_LEFT_ALONE = (ast.Assert, ast.Raise, ast.Import, ast.ImportFrom, ast.ClassDef, Function)
+
+
+def edits(code: Code, suspected: set[Line]) -> list[Edit]:
+    costed = [
+        (cost + (0 if edit.line in suspected else ELSEWHERE), edit)
+        for cost, edit in (*_additions(code), *_changes(code))
+        if edit.text != code.text(edit.line)
+    ]
+    return list(dict.fromkeys(edit for _, edit in sorted(costed, key=lambda pair: pair[0])))
+
+
+def _changes(code: Code) -> Costed:
+    for filename, tree in code.trees.items():
+        for function in (each for each in ast.walk(tree) if isinstance(each, Function)):
+            names = _names(function)
+            for statement in ast.walk(function):
+                is_statement = isinstance(statement, ast.stmt)
+                if is_statement and not isinstance(statement, _LEFT_ALONE):
+                    assert isinstance(statement, ast.stmt)
+                    if Line(filename, statement.lineno) in code.ran and not _is_talk(statement):
+                        yield from _of_statement(code, filename, statement, names)
+
+
+def _of_statement(code: Code, filename: str, statement: ast.stmt, names: list[str]) -> Costed:
+    found: list[tuple[ast.stmt | ast.expr, ast.AST, rewrites.Rewrites]] = [
+        (statement, statement, rewrites.of_statement(statement))
+    ]
+    for parent, node in _expressions(statement):
+        found.append((node, parent, rewrites.of_expression(node, names)))
+        if isinstance(parent, ast.Assign | ast.AugAssign | ast.Return | ast.Call):
+            found.append((node, parent, rewrites.of_operand(node, names)))
+    for target, holder, options in found:
+        line = Line(filename, target.lineno)
+        if target.end_lineno == target.lineno:
+            # Columns count bytes.
+            old = code.text(line).encode()
+            before, after = old[: target.col_offset].decode(), old[target.end_col_offset :].decode()
+            for cost, text in options:
+                yield cost, Edit(line, before + _bracketed(text, holder, before, after) + after)
+
+
+def _expressions(parent: ast.AST) -> Iterator[tuple[ast.AST, ast.expr]]:
+    """Those that a statement itself reads, each after what holds it."""
+    for node in ast.iter_child_nodes(parent):
+        if not isinstance(node, ast.stmt | ast.JoinedStr):
+            is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
+            if isinstance(node, ast.expr) and is_read and node is not getattr(parent, "func", None):
+                yield parent, node
+            yield from _expressions(node)
+
+
+def _bracketed(text: str, parent: ast.AST, before: str, after: str) -> str:
+    is_operand = isinstance(parent, ast.BinOp | ast.UnaryOp | ast.Attribute)
+    if is_operand and not (before.endswith("(") and after.startswith(")")):
+        with suppress(SyntaxError):
+            if isinstance(ast.parse(text, mode="eval").body, ast.BinOp | ast.Compare | ast.IfExp):
+                return f"({text})"
+    return text
+
+
+def _names(function: Function) -> list[str]:
+    """Its variables, with the attributes of its first argument and of its own objects."""
+    nodes = list(ast.walk(function))
+    own = [each.arg for each in nodes if isinstance(each, ast.arg)]
+    own += [at.id for at in nodes if isinstance(at, ast.Name) and isinstance(at.ctx, ast.Store)]
+    called = [each.func for each in nodes if isinstance(each, ast.Call)]
+    attributes = [
+        ast.unparse(each)
+        for each in nodes
+        if isinstance(each, ast.Attribute) and each not in called
+        if ast.unparse(each.value) in own and each.attr not in ("shape", "T", "size")
+    ]
+    return [name for name in dict.fromkeys(own + attributes) if name not in ("self", "_")]
+
+
+def _is_talk(statement: ast.stmt) -> bool:
+    """A docstring, or a call that is given text, as one that prints or saves is."""
+    constants = (each.value for each in ast.walk(statement) if isinstance(each, ast.Constant))
+    return isinstance(statement, ast.Expr) and any(isinstance(each, str) for each in constants)
+
+
+def _additions(code: Code) -> Costed:
+    """The weights may lack a normalisation, and the step a setting that is stored and not used."""
+    for stage in (Stage.UPDATE, Stage.START):
+        for line in code.lines_of(stage)[-1:]:
+            name, statement = code.places[stage].variable, code.around(line)[-1]
+            if name and statement.end_lineno == line.number:
+                old, end = code.text(line).encode(), statement.end_col_offset
+                added = f"; {name} = {name} / sum({name})"
+                yield 0, Edit(line, old[:end].decode() + added + old[end:].decode())
+    settings = [ast.unparse(each.targets[0]) for each in _constructions(code)]
+    for line in code.lines_of(Stage.STEP)[:1]:
+        costed = _of_statement(code, line.filename, code.around(line)[-1], settings)
+        yield from ((min(cost, 2), edit) for cost, edit in costed)
+
+
+def _constructions(code: Code) -> Iterator[ast.Assign]:
+    """Each attribute that the constructor of the loop's class sets, on its own."""
+    for line in code.lines_of("loop")[:1]:
+        holders = [each for each in code.around(line) if isinstance(each, ast.ClassDef)]
+        for method in (each for holder in holders for each in holder.body):
+            is_constructor = isinstance(method, Function) and method.name == "__init__"
+            for node in ast.walk(method) if is_constructor else ():
+                if isinstance(node, ast.Assign):
+                    targets = getattr(node.targets[0], "elts", node.targets)
+                    values = getattr(node.value, "elts", []) if len(targets) > 1 else [node.value]
+                    for target, value in zip(targets, values, strict=False):
+                        yield ast.Assign([target], value, lineno=0)
+
+
+def resets(code: Code) -> Iterator[Edit]:
+    """The fit begins by doing again what the constructor did to start a value off."""
+    empty = [
+        ast.unparse(each)
+        for each in _constructions(code)
+        if ast.unparse(each.value) in ("[]", "{}", "list()", "0", "None")
+    ]
+    for head in code.lines_of("loop")[:1] if empty else ():
+        function = [each for each in code.around(head) if isinstance(each, Function)][-1]
+        plain = (each for each in function.body if not (hasattr(each, "body") or _is_talk(each)))
+        if (first := next(plain, None)) is not None and first.lineno < head.number:
+            line = Line(head.filename, first.lineno)
+            indent, rest = code.text(line)[: first.col_offset], code.text(line)[first.col_offset :]
+            for added in (*empty, "; ".join(empty)):
+                yield Edit(line, f"{indent}{added}; {rest}")

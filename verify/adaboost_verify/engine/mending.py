@@ -1,0 +1,160 @@
+"""Trying edits on a copy of the target's code, within a budget of fits."""
+
+from collections.abc import Iterable
+from itertools import chain
+
+from msgspec.structs import replace
+
+from adaboost_spec.core.evidence import Stage
+from adaboost_spec.formats.arrays import encode
+from adaboost_spec.formats.cases import Case
+from adaboost_spec.formats.conventions import Conventions
+from adaboost_spec.formats.protocol import Capabilities, Hello
+from adaboost_spec.formats.runs import Refused, Run
+from adaboost_spec.formats.trials import Trial
+from adaboost_spec.strategies.abilities import Abilities
+from adaboost_verify.amendments import Amend, Edit
+from adaboost_verify.engine.runner import Runner
+from adaboost_verify.engine.shrinking import size
+from adaboost_verify.result import Result
+from adaboost_verify.transport.session import GaveUp
+
+# For all the findings of a check. A large case counts as several.
+MOST_FITS = 1500
+SIZE_OF_A_FIT = 1500
+# What it costs to work out anew how a copy is called and watched, and what its conventions are.
+FITS_TO_START = 80
+# Of the suite's own cases, those that a fix must pass are the ones up to this size.
+LARGEST_ORDINARY = 5000
+SCREENING_CASES = 4
+
+
+class Mender:
+    """An edit is screened on a few small cases, unwatched. One that passes is judged in full."""
+
+    def __init__(self, runner: Runner, abilities: Abilities, results: list[Result]) -> None:
+        self._original, self._session, self._results = runner, runner.session, results
+        self._capabilities, self._deaths = abilities.capabilities, runner.session.deaths
+        self._fits_left = MOST_FITS
+        self._screened: dict[tuple[int, bytes], bool] = {}
+        self.kept: list[Edit] = []
+        # It runs the code with the edits that were kept.
+        self.runner, self.abilities = runner, abilities
+
+    def mend(self, edits: Iterable[Edit], failures: list[Result], fits: int) -> Edit | None:
+        """The first edit with which the first of the failures, and the ordinary cases, pass."""
+        floor, found = max(0, self._fits_left - fits), None
+        if self._fits_left <= 0 or self._amend(None, afresh=False) is None:
+            return None
+        screen = self._screen(failures)
+        for edit in edits:
+            if self._fits_left <= floor:
+                break
+            self._fits_left -= 1
+            is_likely = self._amend(edit, afresh=False) and self._passes(screen, failures[0])
+            if is_likely and self._holds(edit, failures):
+                found = edit
+                self.kept.append(edit)
+                break
+        if found is None:
+            self._amend(None, afresh=True)
+        return found
+
+    def _amend(self, edit: Edit | None, afresh: bool) -> Hello | None:
+        if self._session.deaths > self._deaths:
+            raise GaveUp("an edited copy ended its process")
+        edits = self.kept if edit is None else [*self.kept, edit]
+        reply = self._session.ask(Amend(edits, afresh), Hello | Refused)
+        return reply if isinstance(reply, Hello) else None
+
+    def _screen(self, failures: list[Result]) -> list[Trial]:
+        """Small cases that fail even unwatched, and then a few others that are ordinary."""
+        alike = [each for each in failures if each.is_edge_case == failures[0].is_edge_case]
+        small = sorted((each.trial for each in alike), key=size)[: 6 * SCREENING_CASES]
+        failing = [each for each in small if not self._passes([each], failures[0])]
+        spread = failing[:: max(1, len(failing) // SCREENING_CASES)][:SCREENING_CASES]
+        passed = [each for each in self._results if Stage.UPDATE in each.judgement.verified]
+        return spread + sorted((Trial("", each.trial.case) for each in passed), key=size)[:2]
+
+    def _passes(self, screen: list[Trial], lead: Result) -> bool:
+        for trial in screen:
+            runner = self._runner(self.runner.conventions)
+            self._charge(trial)
+            fits = runner.fit(trial)
+            if not isinstance(fits.plain, Run):
+                return False
+            # Many edits change nothing, and many others change the same.
+            key = id(trial.case), encode([fits.plain, fits.varied and fits.varied[1]])
+            if key not in self._screened:
+                # The scale of a wrong program's coefficients may have been inferred wrongly.
+                scale = 1 if runner.conventions.coefficient_scale == 2 else 2
+                other = self._runner(replace(runner.conventions, coefficient_scale=scale))
+                results = (each.judge(trial, fits) for each in (runner, other))
+                self._screened[key] = not all(_counts_against(each, lead) for each in results)
+            if not self._screened[key]:
+                return False
+        return True
+
+    def _holds(self, edit: Edit, failures: list[Result]) -> bool:
+        self._fits_left -= FITS_TO_START
+        hello, lead = self._amend(edit, afresh=True), failures[0]
+        if hello is None or _has_lost(hello.capabilities, self._capabilities):
+            return False
+        specification, declared = self._original.specification, self._original.declared
+        runner = self._runner(declared)
+        abilities = specification.infer(runner.probe, hello.capabilities, declared)
+        runner.conventions = abilities.conventions
+        witness = runner.run(lead.trial).judgement
+        if witness.status == "fail" or witness.gap is not None:
+            return False
+        verified: set[Stage] = set()
+        again = [each.trial for each in failures[1:] if each.is_edge_case == lead.is_edge_case]
+        for trial in chain(again[:20], specification.directed_trials(abilities)):
+            if size(trial) <= LARGEST_ORDINARY:
+                self._charge(trial)
+                result = runner.run(trial)
+                if _counts_against(result, lead) and (trial in again or self._is_new(result)):
+                    return False
+                verified |= result.judgement.verified.keys()
+        if not verified >= {Stage.STEP, Stage.UPDATE}:
+            return False
+        self.runner, self.abilities = runner, abilities
+        return True
+
+    def _is_new(self, failure: Result) -> bool:
+        """Whether it is not plainly another fault, which needs a variation or an option."""
+        case = failure.trial.case
+        if failure.trial.variation is not None:
+            return False
+        has_option = (
+            case.sample_weights is not None or case.learning_rate != self.abilities.usual_rate
+        )
+        if not (has_option or failure.is_edge_case):
+            return True
+        return not any(_signature(each) == _signature(failure) for each in self._earlier(case))
+
+    def _earlier(self, case: Case) -> list[Result]:
+        same_size = (each for each in self._results if each.trial.case.rows == case.rows)
+        return [each for each in same_size if encode(each.trial.case) == encode(case)]
+
+    def _runner(self, conventions: Conventions) -> Runner:
+        runner = Runner(self._original.specification, self._session, self._original.declared)
+        runner.conventions = conventions
+        return runner
+
+    def _charge(self, trial: Trial) -> None:
+        self._fits_left -= 1 + size(trial) // SIZE_OF_A_FIT
+
+
+def _counts_against(result: Result, lead: Result) -> bool:
+    """The fix for an ordinary fault need not mend an edge case too."""
+    return result.judgement.status == "fail" and result.is_edge_case <= lead.is_edge_case
+
+
+def _signature(result: Result) -> list[tuple[str, int | None, str]]:
+    comparisons = (each.comparison for each in result.judgement.violations[:1])
+    return [(each.what, each.round, f"{each.got!s:.8}") for each in comparisons]
+
+
+def _has_lost(now: Capabilities, before: Capabilities) -> bool:
+    return now.sample_weights < before.sample_weights or now.learning_rate < before.learning_rate
