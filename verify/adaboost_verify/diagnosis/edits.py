@@ -22,7 +22,10 @@ def edits(code: Code, suspected: set[Line]) -> list[Edit]:
         for cost, edit in (*_additions(code), *_changes(code))
         if edit.text != code.text(edit.line)
     ]
-    return list(dict.fromkeys(edit for _, edit in sorted(costed, key=lambda pair: pair[0])))
+    # Where a search and the use of its result disagree, either could change. The use goes first.
+    using = code.predicting_lines()
+    costed.sort(key=lambda pair: (pair[0], pair[1].line not in using))
+    return list(dict.fromkeys(edit for _, edit in costed))
 
 
 def _changes(code: Code) -> Costed:
@@ -99,15 +102,26 @@ def _additions(code: Code) -> Costed:
     """The weights may lack a normalisation, and the step a setting that is stored and not used."""
     for stage in (Stage.UPDATE, Stage.START):
         for line in code.lines_of(stage)[-1:]:
-            name, statement = code.places[stage].variable, code.around(line)[-1]
-            if name and statement.end_lineno == line.number:
-                old, end = code.text(line).encode(), statement.end_col_offset
-                added = f"; {name} = {name} / sum({name})"
-                yield 0, Edit(line, old[:end].decode() + added + old[end:].decode())
+            yield from _normalised(code, line, code.places[stage].variable)
+    for line in sorted(code.ran) if Stage.UPDATE not in code.places else ():
+        for statement in code.around(line)[-1:]:
+            if isinstance(statement, ast.Assign | ast.AugAssign):
+                target = (
+                    statement.targets[0] if isinstance(statement, ast.Assign) else statement.target
+                )
+                yield from _normalised(code, line, ast.unparse(target))
     settings = [ast.unparse(each.targets[0]) for each in _constructions(code)]
     for line in code.lines_of(Stage.STEP)[:1]:
         costed = _of_statement(code, line.filename, code.around(line)[-1], settings)
         yield from ((min(cost, 2), edit) for cost, edit in costed)
+
+
+def _normalised(code: Code, line: Line, name: str) -> Costed:
+    statement = code.around(line)[-1]
+    if name and statement.end_lineno == line.number:
+        old, end = code.text(line).encode(), statement.end_col_offset
+        added = f"; {name} = {name} / sum({name})"
+        yield 0, Edit(line, old[:end].decode() + added + old[end:].decode())
 
 
 def _constructions(code: Code) -> Iterator[ast.Assign]:

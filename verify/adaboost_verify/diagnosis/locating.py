@@ -47,6 +47,16 @@ class Code:
         holders = (each for each in self.around(line) if isinstance(each, Function | ast.ClassDef))
         return ".".join(each.name for each in holders)
 
+    def predicting_lines(self) -> set[Line]:
+        """Those of the functions whose names say that they apply a rule or the vote."""
+        return {
+            Line(filename, number)
+            for filename, tree in self.trees.items()
+            for each in ast.walk(tree)
+            if isinstance(each, Function) and ("predict" in each.name or "classif" in each.name)
+            for number in range(each.lineno, (each.end_lineno or 0) + 1)
+        }
+
     def location(self, lines: list[Line]) -> Location | None:
         """From the first of these to the last, if they lie in one function."""
         if not lines or any(line.filename not in self.listings for line in lines):
@@ -61,6 +71,8 @@ class Code:
         return Location(listing.file, first.number, last.number, listing.cell, function, source)
 
     def of_stages(self, stages: tuple[Stage, ...]) -> Location | None:
+        if stages == (Stage.RULE,) and Stage.RULE not in self.places:
+            return self._of_search()
         if not all(stage in self.places for stage in stages):
             return None
         lines, step = self.lines_of(*stages), self.lines_of(Stage.STEP)
@@ -86,6 +98,24 @@ class Code:
         """The one `if` whose body ran, and did not in the fits that passed."""
         branches = {branch for line in self.ran - passing for branch in self._branch(line, passing)}
         return self.location(list(*branches)) if len(branches) == 1 else None
+
+    def _of_search(self) -> Location | None:
+        """Unwatched, the search for a rule is known by its loops, which nest the most deeply."""
+        loops = {
+            line: [each for each in self.around(line) if isinstance(each, ast.For | ast.While)]
+            for line in sorted(self.ran - self.predicting_lines())
+        }
+        deepest = max(loops, key=lambda line: len(loops[line]), default=None)
+        if deepest is None or len(loops[deepest]) < 2:
+            return None
+        outer = loops[deepest][0]
+        ends = outer.lineno, outer.end_lineno or 0
+        return self.location([Line(deepest.filename, number) for number in ends])
+
+    def stages_at(self, line: Line) -> tuple[Stage, ...]:
+        stages = tuple(stage for stage in Stage if line in self.lines_of(stage))
+        applies_a_rule = Stage.VOTE in self.places and line in self.predicting_lines()
+        return stages or (Stage.RULE,) * applies_a_rule
 
     def _branch(self, line: Line, passing: frozenset[Line]) -> Iterator[tuple[Line, Line]]:
         for each in self.around(line):

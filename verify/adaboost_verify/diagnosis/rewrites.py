@@ -44,8 +44,9 @@ def of_expression(node: ast.expr, names: list[str]) -> Rewrites:
         case ast.Compare(ops=[operator]):
             yield from ((0, _with(node, ops=[new])) for new in _others(operator))
         case ast.BinOp(left, operator, right):
-            yield from ((0, _with(node, op=new)) for new in _others(operator))
             yield from ((0, text(each)) for each in (left, right))
+            cost = 2 if isinstance(operator, ast.Mult) else 0
+            yield from ((cost, _with(node, op=new)) for new in _others(operator))
             if isinstance(operator, ast.Sub | ast.Div):
                 yield 0, _with(node, left=right, right=left)
         case ast.BoolOp(operator, values):
@@ -58,7 +59,7 @@ def of_expression(node: ast.expr, names: list[str]) -> Rewrites:
         case ast.Constant(bool(value)):
             yield 1, str(not value)
         case ast.Constant(int(value) | float(value)):
-            others = dict.fromkeys((-value, 0, 1, 0.5, 2, -1, *[value + 1] * (value % 1 == 0)))
+            others = dict.fromkeys((-value, 0.5, 0, 1, -1, 2, *[value + 1] * (value % 1 == 0)))
             yield from ((1, str(each)) for each in others if each != value)
         case ast.Subscript(value, index):
             yield 0 if ":" in text(index) else 2, text(value)
@@ -106,7 +107,7 @@ def _of_call(node: ast.Call, names: list[str]) -> Rewrites:
     for other in (each for family in _FAMILIES if name in family for each in family):
         if other != name:
             yield 0, _with(node, func=_changed(function, **{field: other}))
-    yield from ((1, ast.unparse(each)) for each in arguments[:2])
+    yield from ((min(len(arguments), 2), ast.unparse(each)) for each in arguments[:2])
     if isinstance(function, ast.Attribute):
         yield 2, ast.unparse(function.value)
     for index in range(len(arguments) - 1):

@@ -103,8 +103,11 @@ class _Diagnosis:
         if not fault.failures or not isinstance(self._session.target.source, str):
             return
         trace = self._trace(fault.failures[0].trial)
-        fault.code = code = Code(trace, self._session.hello.places)
-        fault.lead = replace(fault.lead, location=self._location(fault.lead, code))
+        fault.code = code = Code(trace, self._mender.places)
+        location = self._location(fault.lead, code)
+        is_a_stop = location is not None and fault.lead.got == "stopped"
+        stages = () if is_a_stop else fault.lead.stages
+        fault.lead = replace(fault.lead, location=location, stages=stages)
 
     def _location(self, lead: Finding, code: Code) -> Location | None:
         if lead.key.ending:
@@ -146,7 +149,9 @@ class _Diagnosis:
         options = [each for each in options if each.line not in taken]
         edit = self._mender.mend(options, fault.failures, fits) if options else None
         if edit is not None:
-            fault.lead = _with_fix(lead, edit, code)
+            # A copy that is right may be watched where the original could not be.
+            mended = Code(Trace(code.listings, code.ran), self._mender.places)
+            fault.lead = _with_fix(lead, edit, mended)
         return edit is not None
 
     def _regroup(self, mended: _Fault, faults: list[_Fault]) -> None:
@@ -208,6 +213,8 @@ def _suspected(lead: Finding, code: Code, conventions: Conventions) -> set[Line]
     may_be_step = Stage.UPDATE in lead.stages and conventions.coefficient_scale == 2
     stages = [*lead.stages, *[Stage.STEP] * may_be_step]
     lines, location = set(code.lines_of(*stages)), lead.location
+    if Stage.RULE in stages or Stage.VOTE in stages:
+        lines |= code.predicting_lines()
     if location is not None:
         numbers = range(location.first_line, location.last_line + 1)
         lines |= {each for each in code.ran if each.number in numbers}
@@ -215,10 +222,14 @@ def _suspected(lead: Finding, code: Code, conventions: Conventions) -> set[Line]
 
 
 def _with_fix(lead: Finding, edit: Edit, code: Code) -> Finding:
-    stages = tuple(stage for stage in Stage if edit.line in code.lines_of(stage))
+    stages = code.stages_at(edit.line)
+    # A fix that lies in no stage, as one to a stopping test does, clears those in doubt.
+    is_placed = (len(stages) == 1 or len(lead.stages) > 1) and not lead.key.variation
     return replace(
         lead,
-        stages=stages if len(stages) == 1 and not lead.key.variation else lead.stages,
+        stages=stages if is_placed else lead.stages,
+        # A description of another stage's values would point away from the fix.
+        cause=None if is_placed and stages != lead.stages and lead.stages else lead.cause,
         location=code.location([edit.line]),
         fix=Fix(edit.line.number, code.text(edit.line), edit.text),
     )

@@ -40,6 +40,7 @@ class Mender:
         self.kept: list[Edit] = []
         # It runs the code with the edits that were kept.
         self.runner, self.abilities = runner, abilities
+        self.places = runner.session.hello.places
 
     def mend(self, edits: Iterable[Edit], failures: list[Result], fits: int) -> Edit | None:
         """The first edit with which the first of the failures, and the ordinary cases, pass."""
@@ -118,7 +119,7 @@ class Mender:
                 verified |= result.judgement.verified.keys()
         if not verified >= {Stage.STEP, Stage.UPDATE}:
             return False
-        self.runner, self.abilities = runner, abilities
+        self.runner, self.abilities, self.places = runner, abilities, hello.places
         return True
 
     def _is_new(self, failure: Result) -> bool:

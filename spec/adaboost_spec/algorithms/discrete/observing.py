@@ -64,7 +64,9 @@ class _OwnRound:
         is_best = any((best == form).all(axis=1).any() for form in forms)
         least = min(error.value for error in stumps.best_errors(self._replayed))
         seen = self._round.error.value
-        is_direct = self._are_seen or self._round.number == 1
+        # A step that suits the replayed weights shows that the run had them too.
+        is_confirmed = bool(np.isclose(self._implied_error(), seen))
+        is_direct = self._are_seen or self._round.number == 1 or is_confirmed
         yield Observation(Stage.RULE, "", seen, seen if is_best else least, is_direct)
 
     def errors(self) -> Iterator[Observation]:
