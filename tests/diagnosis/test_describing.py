@@ -16,10 +16,10 @@ def observed(fault, dues=(0.1, 0.2, 0.3, 0.4, 0.7)):
 @pytest.mark.parametrize(
     ("fault", "words"),
     [
-        (lambda due: -due, "the negative of what is due"),
-        (lambda due: 1.5 * due, "1.5 times what is due"),
-        (lambda due: due - 0.05, "what is due less 0.05"),
-        (lambda due: due**2, "what is due to the power 2"),
+        (lambda due: -due, "the negative of the right value"),
+        (lambda due: 1.5 * due, "1.5 times the right value"),
+        (lambda due: due - 0.05, "the right value less 0.05"),
+        (lambda due: due**2, "the right value to the power 2"),
         (lambda due: min(due, 0.25), "never let above 0.25"),
         (lambda due: 1.0, "always 1"),
     ],

@@ -1,4 +1,4 @@
-"""Describing what is seen against what is due, with one small family for every stage."""
+"""Describing what is seen against the right value, with one small family for every stage."""
 
 from collections.abc import Iterator
 
@@ -44,14 +44,14 @@ def _fits(observations: list[Observation]) -> Iterator[tuple[str, str]]:
     if not np.isfinite(seen).all() or sum(map(deviates, observations)) < LEAST_VALUES:
         return
     if _same(seen, -due):
-        yield "factor", "the negative of what is due"
+        yield "factor", "the negative of the right value"
     fitting = [
         name
         for name in observations[0].variants
         if all(_same(each.seen, each.variants.get(name, np.nan)) for each in observations)
     ]
     if len(fitting) == 1:
-        yield "variant", f"what would be due if {fitting[0]}"
+        yield "variant", f"what it would be if {fitting[0]}"
     is_off = ~np.isclose(seen, due, rtol=NEAR, atol=0)
     if len(np.unique(due[is_off].round(6))) >= LEAST_VALUES:
         yield from _formulas(seen, due, is_off)
@@ -64,14 +64,14 @@ def _formulas(seen: np.ndarray, due: np.ndarray, is_off: np.ndarray) -> Iterator
     low, high = seen.min(), seen.max()
     candidates = [
         ("clip", np.full_like(due, low), f"always {low:.6g}"),
-        ("factor", factor * due, f"{factor:.6g} times what is due"),
+        ("factor", factor * due, f"{factor:.6g} times the right value"),
         (
             "offset",
             due + offset,
-            f"what is due {'plus' if offset > 0 else 'less'} {abs(offset):.6g}",
+            f"the right value {'plus' if offset > 0 else 'less'} {abs(offset):.6g}",
         ),
-        ("offset", 1 - due, "1 less what is due"),
-        ("power", due**power, f"what is due to the power {power:.6g}"),
+        ("offset", 1 - due, "1 less the right value"),
+        ("power", due**power, f"the right value to the power {power:.6g}"),
         ("clip", np.maximum(due, low), f"never let below {low:.6g}"),
         ("clip", np.minimum(due, high), f"never let above {high:.6g}"),
     ]

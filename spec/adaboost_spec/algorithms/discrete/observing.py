@@ -12,7 +12,8 @@ from adaboost_spec.judge.rounds import Round
 MOST_ROUNDS = 8
 # Nearer than this to 0, ½ or 1, a guard or a policy may rightly take the formula's place.
 CLEAR = 1e-3
-_GAIN = "the factor by which a mistake gains on a row that is right"
+# Its multiplier, divided by that of a row that is right.
+_GAIN = "the boost to a mistake's weight"
 
 
 def observations(replay: Replay, failing_round: float) -> Iterator[Observation]:

@@ -64,7 +64,11 @@ def suspects(replay: DiscreteReplay, failure: Comparison) -> tuple[Stage, ...]:
     """The stage at fault, with those before it whose results were not seen to be right."""
     number, run = failure.round, replay.run
     earlier = Stage.START if number == 1 else Stage.UPDATE
-    weights = () if run.weights is not None else (earlier,)
+    # A watched run shows the weights and errors of its early rounds alone.
+    has_weights, has_error = (
+        part is not None and len(part) >= (number or 0) for part in (run.weights, run.errors)
+    )
+    weights = () if has_weights else (earlier,)
     rule = () if replay.record.rules_observed else (Stage.RULE,)
     # The rule that is stored need not be the one whose error was taken.
     error = (*weights, Stage.RULE, Stage.ERROR)
@@ -82,7 +86,7 @@ def suspects(replay: DiscreteReplay, failure: Comparison) -> tuple[Stage, ...]:
         case Quantity.ERROR:
             return error
         case Quantity.COEFFICIENT:
-            return (Stage.STEP,) if run.errors is not None else (*error, Stage.STEP)
+            return (Stage.STEP,) if has_error else (*error, Stage.STEP)
         case Quantity.ERROR_AFTER_PERFECT_RULE | Quantity.ERROR_AFTER_FIRST_PERFECT_RULE:
             return (Stage.STEP,)
         case Quantity.INPUTS | Quantity.ROUND_COUNT | Quantity.NORMALISER | Quantity.SHAPE:
