@@ -9,7 +9,7 @@ import pytest
 from adaboost_spec.algorithms.discrete.cases.scripts import scripted
 from adaboost_spec.strategies.datasets import line
 from adaboost_verify.autodetect.learners import Injected, Log
-from adaboost_verify.errors import NeverRan
+from adaboost_verify.errors import CannotRun, NeverRan
 from catalogue import shapes
 
 
@@ -148,3 +148,29 @@ def test_our_learner_takes_a_sample_of_one_class(classes):
     Injected(log).fit(X, np.array(classes))
     for label in classes:
         assert list(Injected(log).fit(X, np.full(2, label)).predict(X)) == [label, label]
+
+
+def test_records_of_constant_rules_are_not_judged(tried_out):
+    def boost(X, y, rounds):
+        """It was meant for pixels between 0 and 1, and cannot turn a rule round."""
+        votes, weights, errors = np.where(X > 0.8, 1, -1), np.ones(len(y)), []
+        for _ in range(rounds):
+            weights = weights / weights.sum()
+            rule = votes[:, np.argmax((weights * y) @ votes)]
+            error = weights[rule != y].sum()
+            step = np.log((1 - error) / error) / 2
+            weights = weights * np.exp(-step * y * rule)
+            errors.append(round(error, 1))
+        return errors
+
+    with pytest.raises(CannotRun, match="to read its rounds"):
+        tried_out(boost)
+
+
+def test_code_that_never_ends_a_fit_is_told_where_it_was(tmp_path, start):
+    source = (
+        "class Boost:\n  def predict(self, X): ...\n  def fit(self, X, y, T):\n    while 1: pass"
+    )
+    (tmp_path / "slow.py").write_text(source)
+    with pytest.raises(NeverRan, match=r"still at .*slow\.py:4, in fit\. .*--timeout\.$"):
+        start(str(tmp_path / "slow.py"), fit_seconds=0.3).hello  # noqa: B018

@@ -119,6 +119,11 @@ def _the_one_booster(partial: PartialModule, place: str) -> str:
         partial.selection.keep_definition(name)
     partial.define_all()
     names = boosters_of(partial)
+    if not names and not any(each.error for each in partial.selection.statements):
+        raise CannotRun(
+            f"{place} defines no class or function to check. If it boosts at the top level, put "
+            "that loop in a function of the features, the labels and the round count."
+        )
     if len(names) != 1:
         raise CannotRun(f"Say what to check, as {place}:Name. {_offered(partial)}")
     partial.selection.keep_definition(names[0])

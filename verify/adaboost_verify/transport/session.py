@@ -1,6 +1,7 @@
 """A conversation with one implementation, which outlives its crashes."""
 
 import json
+import re
 import sys
 import time
 from dataclasses import dataclass
@@ -28,6 +29,8 @@ KEPT_MESSAGE = 300
 _NOT_ITS_FAULT = ("ModuleNotFoundError:", "Unavailable:")
 _SLOW_LOAD = 'Put slow top-level code under `if __name__ == "__main__":`'
 _NO_FLUSH = "It must answer the greeting with one line, and flush its output"
+# As faulthandler writes the frames, innermost first, when the worker's own time limit ends it.
+_DUMPED_FRAME = re.compile(r'^  File "(.+)", line (\d+) in (.+)$', re.MULTILINE)
 
 _PYTHON_ENVIRONMENT = {
     "MPLBACKEND": "Agg",
@@ -220,6 +223,9 @@ class Session:
                 return self._handshake()
             wrote = f" It wrote:\n{process.output.strip()}" if process.output.strip() else ""
             trouble = str(death).rstrip(".")
+            frames = _DUMPED_FRAME.findall(process.output.partition("Timeout (")[2])
+            if is_loaded and frames:
+                raise NeverRan(self._too_slow_to_start(frames)) from None
             if is_loaded:
                 raise NeverRan(f"It never got through an easy case: {trouble}.{wrote}") from None
             if isinstance(death, TimedOut):
@@ -230,6 +236,15 @@ class Session:
         if not isinstance(reply, Hello):
             raise Uncallable(reply.message[:KEPT_OUTPUT])
         return reply
+
+    def _too_slow_to_start(self, frames: list[tuple[str, str, str]]) -> str:
+        own = (each for each in frames if "-packages" not in each[0])
+        file, line, function = next(own, frames[0])
+        return (
+            f"It never got through an easy case: after {self.limits.fit_seconds:g} s, a fit of a "
+            f"few rows was still at {file}:{line}, in {function}. If it is only slow, raise "
+            "--timeout."
+        )
 
     def _end(self) -> None:
         if self._process is not None:

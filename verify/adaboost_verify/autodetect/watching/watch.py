@@ -42,7 +42,8 @@ class Watch:
 
     @property
     def sees_rounds(self) -> bool:
-        return self._roles is not None
+        """Rounds of constant rules owe nothing to the features, which may not have suited it."""
+        return self._roles is not None and bool(np.ptp(self._roles.rules.values, axis=1).any())
 
     def learn(self, case: Case, before_fit: Callable[[], None]) -> None:
         before_fit()
