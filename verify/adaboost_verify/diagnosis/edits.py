@@ -1,6 +1,7 @@
 """Every small edit to a line that ran, the likeliest first."""
 
 import ast
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -38,6 +39,7 @@ def _changes(code: Code) -> Costed:
                     assert isinstance(statement, ast.stmt)
                     if Line(filename, statement.lineno) in code.ran and not _is_talk(statement):
                         yield from _of_statement(code, filename, statement, names)
+                        yield from _renamings(code, Line(filename, statement.lineno), names)
 
 
 def _of_statement(code: Code, filename: str, statement: ast.stmt, names: list[str]) -> Costed:
@@ -56,6 +58,15 @@ def _of_statement(code: Code, filename: str, statement: ast.stmt, names: list[st
             before, after = old[: target.col_offset].decode(), old[target.end_col_offset :].decode()
             for cost, text in options:
                 yield cost, Edit(line, before + _bracketed(text, holder, before, after) + after)
+
+
+def _renamings(code: Code, line: Line, names: list[str]) -> Costed:
+    """A wrong name may be used twice in one formula."""
+    text = code.text(line)
+    for old in names:
+        word = re.compile(rf"(?<![\w.]){re.escape(old)}(?![\w.])")
+        for new in names if len(word.findall(text)) > 1 else ():
+            yield 0 if old in new or new in old else 2, Edit(line, word.sub(new, text))
 
 
 def _expressions(parent: ast.AST) -> Iterator[tuple[ast.AST, ast.expr]]:
@@ -110,6 +121,8 @@ def _additions(code: Code) -> Costed:
                     statement.targets[0] if isinstance(statement, ast.Assign) else statement.target
                 )
                 yield from _normalised(code, line, ast.unparse(target))
+    for line in code.lines_of(Stage.ERROR)[:1]:
+        yield from _as_shares(code, line)
     settings = [ast.unparse(each.targets[0]) for each in _constructions(code)]
     for line in code.lines_of(Stage.STEP)[:1]:
         costed = _of_statement(code, line.filename, code.around(line)[-1], settings)
@@ -122,6 +135,18 @@ def _normalised(code: Code, line: Line, name: str) -> Costed:
         old, end = code.text(line).encode(), statement.end_col_offset
         added = f"; {name} = {name} / sum({name})"
         yield 0, Edit(line, old[:end].decode() + added + old[end:].decode())
+
+
+def _as_shares(code: Code, line: Line) -> Costed:
+    """The line's value, divided by the sum of something that it reads."""
+    value = getattr(code.around(line)[-1], "value", None)
+    if value is not None and value.lineno == value.end_lineno == line.number:
+        old = code.text(line).encode()
+        before, after = old[: value.col_offset].decode(), old[value.end_col_offset :].decode()
+        for _, node in _expressions(value):
+            if isinstance(node, ast.Name | ast.Attribute):
+                share = ast.BinOp(value, ast.Div(), ast.Call(ast.Name("sum"), [node], []))
+                yield 0, Edit(line, before + ast.unparse(share) + after)
 
 
 def _constructions(code: Code) -> Iterator[ast.Assign]:

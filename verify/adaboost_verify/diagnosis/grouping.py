@@ -54,12 +54,13 @@ def _are_at_one_boundary(finding: Finding, lead: Finding) -> bool:
 
 def _can_reach(lead: Finding, finding: Finding) -> bool:
     """Whether the part of the program that is at fault has any bearing on the other failure."""
-    if lead.clause == finding.clause:
+    if (lead.clause, lead.status) == (finding.clause, finding.status):
         return True
     if lead.key.quantity.startswith((Quantity.PROBABILITY, "stage")):
         return False
     if lead.got == "stopped":
-        return finding.key.quantity in (Quantity.PROGRESS, Quantity.RULE, Quantity.ROUND_COUNT)
+        of_stops = Quantity.PROGRESS, Quantity.RULE, Quantity.ROUND_COUNT
+        return finding.status == "fail" and finding.key.quantity in of_stops
     if lead.stages == (Stage.VOTE,):
         return finding.round is None or finding.key.quantity in _OF_A_PERFECT_RULE
     # The outputs are judged only after rounds that were right.

@@ -14,6 +14,7 @@ from adaboost_verify.result import Result
 Observe = Callable[[Replay, float], Iterable[Observation]]
 
 MOST_RUNS = 40
+LEAST_SURE_RUNS = 3
 
 
 class Staging(NamedTuple):
@@ -44,12 +45,9 @@ def staging(failures: list[Result], observe: Observe) -> Staging:
 
 
 def _elected(votes: Counter[tuple[Stage, ...]]) -> tuple[Stage, ...]:
-    """The stages that can account for the most runs. A run that names a single one counts most."""
-    support = {
-        stage: sum(
-            count * (1 + (len(stages) == 1)) for stages, count in votes.items() if stage in stages
-        )
-        for stage in Stage
-    }
+    """Those that can account for the most runs, or the one of them that some runs are sure of."""
+    support = {stage: sum(votes[each] for each in votes if stage in each) for stage in Stage}
     most = max(support.values())
-    return tuple(stage for stage in Stage if most and 3 * support[stage] > 2 * most)
+    likely = tuple(stage for stage in Stage if 3 * support[stage] > 2 * most)
+    sure = tuple(stage for stage in likely if votes[stage,] >= LEAST_SURE_RUNS)
+    return sure or likely

@@ -211,6 +211,8 @@ def _ran_every_round(result: Result) -> bool:
 def _suspected(lead: Finding, code: Code, conventions: Conventions) -> set[Line]:
     # A step that is twice too large passes for one in another scale, with a wrong update.
     may_be_step = Stage.UPDATE in lead.stages and conventions.coefficient_scale == 2
+    # A wrong error may be set rightly, and another variable be read in its place.
+    may_be_step |= Stage.ERROR in lead.stages
     stages = [*lead.stages, *[Stage.STEP] * may_be_step]
     lines, location = set(code.lines_of(*stages)), lead.location
     if Stage.RULE in stages or Stage.VOTE in stages:
