@@ -18,7 +18,7 @@ def may_follow(finding: Finding, lead: Finding) -> bool:
     """Whether the lead's fault could well be why this fails too."""
     key, own = finding.key, lead.key
     if key.quantity in _OF_THEIR_OWN or own.quantity in _OF_THEIR_OWN:
-        return key.quantity == own.quantity and finding.status == lead.status
+        return (finding.clause, key.kind, finding.status) == (lead.clause, own.kind, lead.status)
     if lead.status == "warn":
         return (finding.clause, key.kind) == (lead.clause, own.kind)
     if own.variation:
