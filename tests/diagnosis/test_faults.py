@@ -69,3 +69,11 @@ def test_an_error_in_the_diagnosis_keeps_the_verdict(monkeypatch):
     monkeypatch.setattr(diagnosing, "merged", None)
     report = checked(WRONG_UPDATE)
     assert (report.grade, report.verdict, report.findings[0].fix) == ("wrong", "fail", None)
+
+
+def test_a_formula_that_is_written_twice_is_mended_in_both_places():
+    report = check(Path(__file__).parents[1] / "programs" / "flip_keeps_strict.py", effort="quick")
+    finding = report.findings[0]
+    assert (finding.location.first_line, [each.line for each in finding.fix.also]) == (21, [25])
+    assert "s * np.where(X[:, j] < t, -1, 1)" in finding.fix.new
+    assert "this edit to lines 21, 25" in str(report)

@@ -6,7 +6,6 @@ from textwrap import dedent
 import pytest
 
 from adaboost_verify.autodetect.loading import load
-from adaboost_verify.handover import EDIT
 
 
 @pytest.fixture
@@ -16,13 +15,12 @@ def loaded(tmp_path, monkeypatch):
     for name in ("path", "meta_path", "argv"):
         monkeypatch.setattr(sys, name, list(getattr(sys, name)))
 
-    def loaded(target, files, edit=None):
+    def loaded(target, files):
         for name, content in files.items():
             Path(name).parent.mkdir(parents=True, exist_ok=True)
             Path(name).write_text(
                 dedent(content) if isinstance(content, str) else notebook(content)
             )
-        monkeypatch.setenv(EDIT, json.dumps(edit))
         return load(target)
 
     yield loaded

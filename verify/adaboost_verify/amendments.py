@@ -38,6 +38,10 @@ class Edit(msgspec.Struct, frozen=True):
     text: str
 
 
+# The edits that are tried together, in the order of their lines, which are all in one file.
+Patch = tuple[Edit, ...]
+
+
 class Amend(msgspec.Struct, frozen=True, tag="amend"):
     """From now on, run the code with just these edits. The answer is a `Hello`, or a refusal.
 

@@ -1,29 +1,14 @@
 """What the tool and its Python worker agree on, beyond the protocol."""
 
-from typing import NamedTuple
-
 # The worker is given this prefix and a path to load an object that its parent has just pickled.
 PICKLED = "pickled:"
 # The worker says this before it tries the target out, so that a death there is seen as a fit's.
 LOADED = b"loaded\n"
 # How far the worker tries the target out. After a death there, it is started with the next.
 TRY_OUTS = ("full", "brief")
-# The variable of the environment in which the worker finds its `Edit`, as JSON.
-EDIT = "ADABOOST_VERIFY_EDIT"
-# And that in which it finds a folder for its own use, which is removed after it.
+# The variable of the environment that names a folder for the worker, which is removed after it.
 SCRATCH = "ADABOOST_VERIFY_SCRATCH"
 SOURCE_SUFFIXES = (".py", ".ipynb")
-
-
-class Edit(NamedTuple):
-    """A line of the user's code is to read otherwise, in the worker's memory alone."""
-
-    # The target's own file or one that it imports, and the cell if it is a notebook.
-    file: str
-    cell: int | None
-    line: int
-    # The whole line, with its indentation.
-    text: str
 
 
 def split_target(target: str) -> tuple[str, str]:

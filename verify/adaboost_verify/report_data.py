@@ -45,6 +45,8 @@ class Fix(msgspec.Struct, frozen=True):
     line: int
     old: str
     new: str
+    # The same change to other lines that repeat the formula.
+    also: tuple["Fix", ...] = ()
 
 
 class Finding(msgspec.Struct, frozen=True, kw_only=True):

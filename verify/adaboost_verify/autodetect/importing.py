@@ -1,6 +1,5 @@
 """Importing the user's other modules as the target's own file is loaded: only what is needed."""
 
-import json
 import os
 import sys
 import sysconfig
@@ -9,14 +8,12 @@ from functools import cache
 from importlib.machinery import EXTENSION_SUFFIXES, ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import find_spec
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import ModuleType
 from typing import Any
 
-from adaboost_verify.autodetect.parsing import is_edited, statements_of, text_of
+from adaboost_verify.autodetect.parsing import statements_of
 from adaboost_verify.autodetect.partial_module import PartialModule
 from adaboost_verify.autodetect.selection import Selection
-from adaboost_verify.autodetect.sources import Source
-from adaboost_verify.handover import EDIT, Edit
 
 _THIS_TOOL = ("adaboost_verify", "adaboost_spec", "adaboost_reference", "adaboost_oracles")
 
@@ -25,8 +22,6 @@ class Importer:
     """A finder for `sys.meta_path`."""
 
     def __init__(self, home: Path | None) -> None:
-        edit = json.loads(os.environ.get(EDIT, "null"))
-        self.edit = Edit(*edit) if edit else None
         self.modules: dict[str, PartialModule] = {}
         self.mentioned: set[str] = set()
         # What is beside the target is the user's, even if it is on the path of libraries too.
@@ -44,14 +39,12 @@ class Importer:
             is_installed = self._is_installed(file) or name.startswith(_THIS_TOOL)
             if not is_installed and self._is_own(file) and not _is_built(name, file):
                 spec.loader = _PartialLoader(name, file, self)
-            elif is_edited(Source(file), self.edit):
-                spec.loader = _TextLoader(name, file, self)
             elif not is_installed:
                 spec.loader = _TidyLoader(name, spec.origin)
         return spec
 
     def read(self, path: Path) -> Selection:
-        return Selection(statements_of(path, self.edit), self._is_own_module)
+        return Selection(statements_of(path), self._is_own_module)
 
     def adopt(self, module: ModuleType, selection: Selection) -> PartialModule:
         """Whatever another module asks of it is made at that moment."""
@@ -107,17 +100,11 @@ class _TidyLoader(SourceFileLoader):
         """It leaves no `__pycache__` behind."""
 
 
-class _TextLoader(SourceFileLoader):
+class _PartialLoader(_TidyLoader):
     def __init__(self, name: str, file: Path, importer: Importer) -> None:
         super().__init__(name, str(file))
         self._file, self._importer = file, importer
 
-    def get_code(self, fullname: str) -> CodeType:
-        text = text_of(self._file, self._importer.edit)
-        return compile(text, self.path, "exec", dont_inherit=True)
-
-
-class _PartialLoader(_TextLoader):
     def exec_module(self, module: ModuleType) -> None:
         selection = self._importer.read(self._file)
         partial = self._importer.adopt(module, selection)

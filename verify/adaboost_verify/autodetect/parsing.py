@@ -1,7 +1,6 @@
 """From the text of a file or a cell to its top-level statements, with their true line numbers."""
 
 import ast
-import os
 import re
 from collections.abc import Iterator
 from copy import copy
@@ -9,10 +8,8 @@ from importlib.util import decode_source
 from pathlib import Path
 
 from adaboost_verify.autodetect import notebooks
-from adaboost_verify.autodetect.sources import Source, lines_of, remember, source_of
+from adaboost_verify.autodetect.sources import Source, remember, source_of
 from adaboost_verify.autodetect.statements import Statement
-from adaboost_verify.errors import CannotRun
-from adaboost_verify.handover import Edit
 
 _PYTHON_2 = re.compile(
     r"""(^|[:;])\s*(print|exec)(\s+[\w"'\[{%>-]|["'])"""
@@ -22,14 +19,15 @@ _PYTHON_2 = re.compile(
 _DEFINED = re.compile(r"^(?:(?:class|def)\s+(\w+)|(\w+)(?:\.\w+)?\s*=(?!=))", re.MULTILINE)
 
 
-def statements_of(path: Path, edit: Edit | None) -> list[Statement]:
+def statements_of(path: Path) -> list[Statement]:
     if path.suffix != ".ipynb":
-        source = Source(path)
-        return list(_statements(source, _parsed_file(source, text_of(path, edit))))
+        source, text = Source(path), decode_source(path.read_bytes())
+        remember(source, text)
+        return list(_statements(source, _parsed_file(source, text)))
     statements: list[Statement] = []
-    for number, cell in notebooks.code_cells(path).items():
+    for number, text in notebooks.code_cells(path).items():
         source = Source(path, number)
-        text = _edited(source, cell, edit)
+        remember(source, text)
         try:
             statements += _statements(source, notebooks.parsed(source, text))
         except SyntaxError as error:
@@ -39,31 +37,12 @@ def statements_of(path: Path, edit: Edit | None) -> list[Statement]:
     return statements
 
 
-def text_of(path: Path, edit: Edit | None) -> str:
-    return _edited(Source(path), decode_source(path.read_bytes()), edit)
-
-
-def is_edited(source: Source, edit: Edit | None) -> bool:
-    return edit is not None and source == (Path(os.path.realpath(edit.file)), edit.cell)
-
-
 def described(error: SyntaxError) -> str:
     place = source_of(error.filename or "").place(error.lineno)
     trouble = f"{type(error).__name__} at {place}: {error.msg.rstrip('.?')}."
     if isinstance(error, TabError) or _PYTHON_2.search(error.text or ""):
         return f"{trouble} This is Python 2. Convert it to Python 3, as `2to3` does."
     return trouble
-
-
-def _edited(source: Source, text: str, edit: Edit | None) -> str:
-    if edit is not None and is_edited(source, edit):
-        lines = lines_of(text)
-        if not 1 <= edit.line <= len(lines):
-            raise CannotRun(f"{source.file.name} has no {source.place(edit.line)} to edit.")
-        lines[edit.line - 1] = edit.text.rstrip("\n") + "\n"
-        text = "".join(lines)
-    remember(source, text)
-    return text
 
 
 def _parsed_file(source: Source, text: str) -> list[ast.stmt]:

@@ -2,11 +2,12 @@
 
 import ast
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 
 from adaboost_spec.core.evidence import Stage
-from adaboost_verify.amendments import Edit, Line
+from adaboost_verify.amendments import Edit, Line, Patch
 from adaboost_verify.diagnosis import rewrites
 from adaboost_verify.diagnosis.locating import Code, Function
 
@@ -17,29 +18,49 @@ ELSEWHERE = 1.5
 _LEFT_ALONE = (ast.Assert, ast.Raise, ast.Import, ast.ImportFrom, ast.ClassDef, Function)
 
 
-def edits(code: Code, suspected: set[Line]) -> list[Edit]:
+def patches(code: Code, suspected: set[Line]) -> list[Patch]:
+    singles = [(cost, (edit,)) for cost, edit in (*_additions(code), *_changes(code))]
     costed = [
-        (cost + (0 if edit.line in suspected else ELSEWHERE), edit)
-        for cost, edit in (*_additions(code), *_changes(code))
-        if edit.text != code.text(edit.line)
+        (cost + (0 if any(each.line in suspected for each in patch) else ELSEWHERE), patch)
+        for cost, patch in (*singles, *_repeated(code))
+        if patch[0].text != code.text(patch[0].line)
     ]
     # Where a search and the use of its result disagree, either could change. The use goes first.
     using = code.predicting_lines()
-    costed.sort(key=lambda pair: (pair[0], pair[1].line not in using))
-    return list(dict.fromkeys(edit for _, edit in costed))
+    costed.sort(key=lambda pair: (pair[0], pair[1][-1].line not in using))
+    return list(dict.fromkeys(patch for _, patch in costed))
+
+
+def _repeated(code: Code) -> Iterator[tuple[int, Patch]]:
+    """A formula that was copied is as wrong in each place, so each gets the same change."""
+    copies: defaultdict[tuple[str, str, int, str], dict[Line, Edit]] = defaultdict(dict)
+    for filename, statement, _ in _statements(code):
+        for parent, node in _expressions(statement):
+            is_formula = isinstance(node, ast.Compare | ast.BinOp | ast.Call)
+            for cost, text in rewrites.of_expression(node, []) if is_formula else ():
+                for edit in _replaced(code, filename, node, parent, text):
+                    copies[filename, ast.dump(node), cost, text][edit.line] = edit
+    for (_, _, cost, _), edits in copies.items():
+        if len(edits) > 1:
+            yield cost, tuple(edits[line] for line in sorted(edits))
 
 
 def _changes(code: Code) -> Costed:
+    for filename, statement, names in _statements(code):
+        yield from _of_statement(code, filename, statement, names)
+        yield from _renamings(code, Line(filename, statement.lineno), names)
+
+
+def _statements(code: Code) -> Iterator[tuple[str, ast.stmt, list[str]]]:
+    """Those that ran and may be edited, each with its file and the names in its scope."""
     for filename, tree in code.trees.items():
         for function in (each for each in ast.walk(tree) if isinstance(each, Function)):
             names = _names(function)
             for statement in ast.walk(function):
-                is_statement = isinstance(statement, ast.stmt)
-                if is_statement and not isinstance(statement, _LEFT_ALONE):
-                    assert isinstance(statement, ast.stmt)
-                    if Line(filename, statement.lineno) in code.ran and not _is_talk(statement):
-                        yield from _of_statement(code, filename, statement, names)
-                        yield from _renamings(code, Line(filename, statement.lineno), names)
+                if not isinstance(statement, ast.stmt) or isinstance(statement, _LEFT_ALONE):
+                    continue
+                if Line(filename, statement.lineno) in code.ran and not _is_talk(statement):
+                    yield filename, statement, names
 
 
 def _of_statement(code: Code, filename: str, statement: ast.stmt, names: list[str]) -> Costed:
@@ -51,13 +72,20 @@ def _of_statement(code: Code, filename: str, statement: ast.stmt, names: list[st
         if isinstance(parent, ast.Assign | ast.AugAssign | ast.Return | ast.Call):
             found.append((node, parent, rewrites.of_operand(node, names)))
     for target, holder, options in found:
-        line = Line(filename, target.lineno)
-        if target.end_lineno == target.lineno:
-            # Columns count bytes.
-            old = code.text(line).encode()
-            before, after = old[: target.col_offset].decode(), old[target.end_col_offset :].decode()
-            for cost, text in options:
-                yield cost, Edit(line, before + _bracketed(text, holder, before, after) + after)
+        for cost, text in options:
+            yield from ((cost, edit) for edit in _replaced(code, filename, target, holder, text))
+
+
+def _replaced(
+    code: Code, filename: str, node: ast.stmt | ast.expr, holder: ast.AST, text: str
+) -> Iterator[Edit]:
+    """The node's line with `text` in its place, unless it spans several."""
+    if node.end_lineno == node.lineno:
+        line = Line(filename, node.lineno)
+        # Columns count bytes.
+        old = code.text(line).encode()
+        before, after = old[: node.col_offset].decode(), old[node.end_col_offset :].decode()
+        yield Edit(line, before + _bracketed(text, holder, before, after) + after)
 
 
 def _renamings(code: Code, line: Line, names: list[str]) -> Costed:
@@ -163,7 +191,7 @@ def _constructions(code: Code) -> Iterator[ast.Assign]:
                         yield ast.Assign([target], value, lineno=0)
 
 
-def resets(code: Code) -> Iterator[Edit]:
+def resets(code: Code) -> Iterator[Patch]:
     """The fit begins by doing again what the constructor did to start a value off."""
     empty = [
         ast.unparse(each)
@@ -177,4 +205,4 @@ def resets(code: Code) -> Iterator[Edit]:
             line = Line(head.filename, first.lineno)
             indent, rest = code.text(line)[: first.col_offset], code.text(line)[first.col_offset :]
             for added in (*empty, "; ".join(empty)):
-                yield Edit(line, f"{indent}{added}; {rest}")
+                yield (Edit(line, f"{indent}{added}; {rest}"),)

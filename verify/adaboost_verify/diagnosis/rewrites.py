@@ -110,6 +110,16 @@ def _of_call(node: ast.Call, names: list[str]) -> Rewrites:
     yield from ((min(len(arguments), 2), ast.unparse(each)) for each in arguments[:2])
     if isinstance(function, ast.Attribute):
         yield 2, ast.unparse(function.value)
+    match arguments:
+        case [
+            ast.Compare(
+                ast.BinOp(sign, ast.Mult(), left), [_], [ast.BinOp(same, ast.Mult(), right)]
+            ) as test,
+            *rest,
+        ] if ast.dump(sign) == ast.dump(same):
+            # Negating both sides of a comparison does not negate it where they are equal.
+            unsigned = _changed(test, left=left, comparators=[right])
+            yield 0, f"{ast.unparse(sign)} * {_with(node, args=[unsigned, *rest])}"
     for index in range(len(arguments) - 1):
         before, (first, second, *after) = arguments[:index], arguments[index:]
         yield 1, _with(node, args=[*before, second, first, *after])

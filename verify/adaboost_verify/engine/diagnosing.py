@@ -14,10 +14,10 @@ from adaboost_spec.formats.trials import Trial
 from adaboost_spec.judge.applying import Judgement
 from adaboost_spec.judge.rulebook import Violation
 from adaboost_verify import known
-from adaboost_verify.amendments import Edit, Line, Survey, Trace
+from adaboost_verify.amendments import Line, Patch, Survey, Trace
 from adaboost_verify.diagnosis.boundaries import KEPT_STATE, boundary_cause, is_of_a_second_fit
 from adaboost_verify.diagnosis.conditions import conditions
-from adaboost_verify.diagnosis.edits import edits, resets
+from adaboost_verify.diagnosis.edits import patches, resets
 from adaboost_verify.diagnosis.grouping import may_follow, merged
 from adaboost_verify.diagnosis.locating import Code
 from adaboost_verify.diagnosis.staging import staging
@@ -143,16 +143,16 @@ class _Diagnosis:
         if is_of_a_second_fit(lead.key.variation):
             options, fits = list(resets(code)), MOST_FITS
         else:
-            options = edits(code, _suspected(lead, code, self._runner.conventions))
+            options = patches(code, _suspected(lead, code, self._runner.conventions))
             fits = FITS_FOR_AN_EDGE_CASE if lead.edge_case else MOST_FITS
         taken = {each.line for each in self._mender.kept}
-        options = [each for each in options if each.line not in taken]
-        edit = self._mender.mend(options, fault.failures, fits) if options else None
-        if edit is not None:
+        options = [each for each in options if taken.isdisjoint(edit.line for edit in each)]
+        patch = self._mender.mend(options, fault.failures, fits) if options else ()
+        if patch:
             # A copy that is right may be watched where the original could not be.
             mended = Code(Trace(code.listings, code.ran), self._mender.places)
-            fault.lead = _with_fix(lead, edit, mended)
-        return edit is not None
+            fault.lead = _with_fix(lead, patch, mended)
+        return bool(patch)
 
     def _regroup(self, mended: _Fault, faults: list[_Fault]) -> None:
         """What a fix mends was the same fault, and what it leaves is another."""
@@ -223,8 +223,11 @@ def _suspected(lead: Finding, code: Code, conventions: Conventions) -> set[Line]
     return lines
 
 
-def _with_fix(lead: Finding, edit: Edit, code: Code) -> Finding:
-    stages = code.stages_at(edit.line)
+def _with_fix(lead: Finding, patch: Patch, code: Code) -> Finding:
+    first, *others = (Fix(each.line.number, code.text(each.line), each.text) for each in patch)
+    # A formula that is repeated in several stages is the fault of none alone.
+    places = {code.stages_at(each.line) for each in patch}
+    stages = places.pop() if len(places) == 1 else lead.stages
     # A fix that lies in no stage, as one to a stopping test does, clears those in doubt.
     is_placed = (len(stages) == 1 or len(lead.stages) > 1) and not lead.key.variation
     return replace(
@@ -232,6 +235,6 @@ def _with_fix(lead: Finding, edit: Edit, code: Code) -> Finding:
         stages=stages if is_placed else lead.stages,
         # A description of another stage's values would point away from the fix.
         cause=None if is_placed and stages != lead.stages and lead.stages else lead.cause,
-        location=code.location([edit.line]),
-        fix=Fix(edit.line.number, code.text(edit.line), edit.text),
+        location=code.location([patch[0].line]),
+        fix=replace(first, also=tuple(others)),
     )

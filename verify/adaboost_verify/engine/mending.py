@@ -13,7 +13,7 @@ from adaboost_spec.formats.protocol import Capabilities, Hello
 from adaboost_spec.formats.runs import Refused, Run
 from adaboost_spec.formats.trials import Trial
 from adaboost_spec.strategies.abilities import Abilities
-from adaboost_verify.amendments import Amend, Edit
+from adaboost_verify.amendments import Amend, Edit, Patch
 from adaboost_verify.engine.runner import Runner
 from adaboost_verify.engine.shrinking import size
 from adaboost_verify.result import Result
@@ -42,30 +42,29 @@ class Mender:
         self.runner, self.abilities = runner, abilities
         self.places = runner.session.hello.places
 
-    def mend(self, edits: Iterable[Edit], failures: list[Result], fits: int) -> Edit | None:
-        """The first edit with which the first of the failures, and the ordinary cases, pass."""
-        floor, found = max(0, self._fits_left - fits), None
-        if self._fits_left <= 0 or self._amend(None, afresh=False) is None:
-            return None
+    def mend(self, patches: Iterable[Patch], failures: list[Result], fits: int) -> Patch:
+        """The first patch with which the first of the failures, and the ordinary cases, pass."""
+        floor, found = max(0, self._fits_left - fits), Patch()
+        if self._fits_left <= 0 or self._amend((), afresh=False) is None:
+            return ()
         screen = self._screen(failures)
-        for edit in edits:
+        for patch in patches:
             if self._fits_left <= floor:
                 break
             self._fits_left -= 1
-            is_likely = self._amend(edit, afresh=False) and self._passes(screen, failures[0])
-            if is_likely and self._holds(edit, failures):
-                found = edit
-                self.kept.append(edit)
+            is_likely = self._amend(patch, afresh=False) and self._passes(screen, failures[0])
+            if is_likely and self._holds(patch, failures):
+                found = patch
+                self.kept += patch
                 break
-        if found is None:
-            self._amend(None, afresh=True)
+        if not found:
+            self._amend((), afresh=True)
         return found
 
-    def _amend(self, edit: Edit | None, afresh: bool) -> Hello | None:
+    def _amend(self, patch: Patch, afresh: bool) -> Hello | None:
         if self._session.deaths > self._deaths:
             raise GaveUp("an edited copy ended its process")
-        edits = self.kept if edit is None else [*self.kept, edit]
-        reply = self._session.ask(Amend(edits, afresh), Hello | Refused)
+        reply = self._session.ask(Amend([*self.kept, *patch], afresh), Hello | Refused)
         return reply if isinstance(reply, Hello) else None
 
     def _screen(self, failures: list[Result]) -> list[Trial]:
@@ -96,9 +95,9 @@ class Mender:
                 return False
         return True
 
-    def _holds(self, edit: Edit, failures: list[Result]) -> bool:
+    def _holds(self, patch: Patch, failures: list[Result]) -> bool:
         self._fits_left -= FITS_TO_START
-        hello, lead = self._amend(edit, afresh=True), failures[0]
+        hello, lead = self._amend(patch, afresh=True), failures[0]
         if hello is None or _has_lost(hello.capabilities, self._capabilities):
             return False
         specification, declared = self._original.specification, self._original.declared

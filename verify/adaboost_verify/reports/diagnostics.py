@@ -49,8 +49,10 @@ def _remarks(remarks: list[tuple[str, str]], console: Console) -> list[Text]:
 def _fix(fix: Fix | None) -> list[Text]:
     if fix is None:
         return []
-    old, new = excerpts.diff(fix).split("\n")
-    return [*_title(wording.fix_title(fix)), *block(old, 4, "red"), *block(new, 4, "green")]
+    lines = _title(wording.fix_title(fix))
+    for line in excerpts.diff(fix).split("\n"):
+        lines += block(line, 4, "red" if line.startswith("-") else "green")
+    return lines
 
 
 def _exhibit(title: str, content: str) -> list[Text]:

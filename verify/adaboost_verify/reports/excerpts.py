@@ -49,8 +49,8 @@ def excerpt(location: Location) -> str:
 
 
 def diff(fix: Fix) -> str:
-    old, new = _dedented([fix.old, fix.new])
-    return f"- {old}\n+ {new}"
+    pairs = (_dedented([each.old, each.new]) for each in (fix, *fix.also))
+    return "\n".join(f"- {old}\n+ {new}" for old, new in pairs)
 
 
 def _dedented(lines: Sequence[str]) -> list[str]:

@@ -64,7 +64,8 @@ def conditions(finding: Finding, with_others: bool = True) -> list[tuple[str, st
 
 
 def fix_title(fix: Fix) -> str:
-    return f"A copy passed with this edit to line {fix.line}"
+    numbers = ", ".join(str(each.line) for each in (fix, *fix.also))
+    return f"A copy passed with this edit to {'lines' if fix.also else 'line'} {numbers}"
 
 
 def exhibits(finding: Finding) -> list[tuple[str, str]]:

@@ -1,6 +1,5 @@
 """A conversation with one implementation, which outlives its crashes."""
 
-import json
 import re
 import sys
 import time
@@ -15,7 +14,7 @@ from adaboost_spec.formats.cases import LONG_RUN, Case
 from adaboost_spec.formats.protocol import PROTOCOL_VERSION, Greeting, Hello
 from adaboost_spec.formats.runs import Crashed, Outcome, Refused, Run
 from adaboost_verify.errors import CannotRun, NeverRan, Uncallable
-from adaboost_verify.handover import EDIT, LOADED, TRY_OUTS
+from adaboost_verify.handover import LOADED, TRY_OUTS
 from adaboost_verify.transport.pace import Pace, Size
 from adaboost_verify.transport.process import KEPT_OUTPUT, Died, Process, TimedOut
 from adaboost_verify.transport.targets import Target
@@ -189,7 +188,7 @@ class Session:
             settings = source, self._try_outs[0], str(self.limits.fit_seconds)
             worker = ["-P", "-m", "adaboost_verify.autodetect.worker", *settings]
             source = sys.executable, *worker
-            environment = _PYTHON_ENVIRONMENT | {EDIT: json.dumps(self.target.edit)}
+            environment = _PYTHON_ENVIRONMENT
         try:
             greeting = encode(Greeting(PROTOCOL_VERSION, self.target.parameters))
             process = Process(list(source), environment, self.limits.memory_bytes)

@@ -16,12 +16,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from adaboost_verify.errors import CannotRun
-from adaboost_verify.handover import (
-    PICKLED,
-    SOURCE_SUFFIXES,
-    Edit,
-    split_target,
-)
+from adaboost_verify.handover import PICKLED, SOURCE_SUFFIXES, split_target
 from adaboost_verify.redaction import Redaction
 from adaboost_verify.targets import BUILT_IN
 
@@ -34,7 +29,6 @@ class Target:
     parameters: dict[str, Any] = field(default_factory=dict)
     # What the Python worker is to load, or else the program to run.
     source: str | tuple[str, ...] = ""
-    edit: Edit | None = None
 
     def __post_init__(self) -> None:
         for name, value in self.parameters.items():
