@@ -77,3 +77,9 @@ def test_a_formula_that_is_written_twice_is_mended_in_both_places():
     assert (finding.location.first_line, [each.line for each in finding.fix.also]) == (21, [25])
     assert "s * np.where(X[:, j] < t, -1, 1)" in finding.fix.new
     assert "this edit to lines 21, 25" in str(report)
+
+
+def test_the_headline_names_the_stage_that_the_finding_does():
+    report = checked(("            w = w / w.sum()\n", ""))
+    assert report.findings[0].stages == ("update",)
+    assert report.headline.startswith("It fails on ordinary data, in the update.")

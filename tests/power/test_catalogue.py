@@ -8,15 +8,13 @@ from catalogue import CORRECT, WRONG, view
 
 BY_NAME = {cls.__name__: cls for cls in WRONG + CORRECT}
 
-# A fault of each step.
+# A fault of each step. Those in BREAKS are caught below.
 OF_EACH_STEP = """
-    DifferenceWrapsUnsignedIntegers FirstLabelSeenIsNegative NormalisesCallersWeights
-    IgnoresSampleWeights OneSidedSearch FlippedRuleDiffersAtThreshold UnweightedError
+    DifferenceWrapsUnsignedIntegers OneSidedSearch FlippedRuleDiffersAtThreshold
     NormaliserLacksFactorTwo CoefficientOffByBillionth LearningRateOnlyInVote
     WeightsFlooredAtThousandth UnnormalisedWeightsUnderflow PerfectRuleOutvoted
-    BadRuleGetsPositiveVote AlwaysWrongRuleMakesNan StopsOnEqualErrors EarlierVotesDecay
-    ScoreOmitsLastRule StagedLabelsOmitLastRound ProbabilityColumnsInOrderSeen
-    RefitKeepsOldRules RealAdaBoost GradientBoosting ArcGv
+    StopsOnEqualErrors EarlierVotesDecay StagedLabelsOmitLastRound ProbabilityColumnsInOrderSeen
+    RealAdaBoost GradientBoosting ArcGv
 """
 FROM_PREDICTIONS = """
     UpdateOmitsCoefficient HiddenShrinkage StoredRuleUsesStrictInequality OneSidedSearch

@@ -271,3 +271,22 @@ def test_a_rate_that_sets_a_grid_is_not_taken_to_scale_the_steps(tried_out):
     assert not adapter.capabilities.learning_rate
     assert_fits_as_the_reference(adapter.fit(replace(CASE, features=CASE.features / 1024)))
     assert tried_out(Unused).capabilities.learning_rate
+
+
+ON_BITS = """
+def train(X, y, T):
+    return terms_of(X, np.where(y == 1, 1, -1), T)[:{kept}]
+def predict(terms, X):
+    return (sum(alpha * (rule.predict(X) > 0) for alpha, rule in terms) > {bar}).astype(int)
+"""
+
+
+@pytest.mark.parametrize(
+    ("kept", "bar"), [(1, 0), (None, 99)], ids=["the first rule alone", "one label for all"]
+)
+def test_a_wrong_function_is_still_called_with_its_predict_and_its_coding(tried_out, kept, bar):
+    module = types.ModuleType("on_bits")
+    exec(COMMON + ON_BITS.format(kept=kept, bar=bar), vars(module))
+    adapter = tried_out(module.train)
+    assert adapter.name.endswith("with predict")
+    assert set(adapter.fit(CASE).predictions) <= {-1, 1}

@@ -3,6 +3,7 @@
 import pytest
 from hypothesis import strategies as st
 
+from adaboost_spec.algorithms.discrete.specification import SPECIFICATION
 from adaboost_spec.algorithms.discrete.theorems.registry import TRENDS
 from adaboost_spec.clauses import CLAUSES
 from adaboost_spec.core import clause as clause_module
@@ -50,7 +51,7 @@ def test_a_clause_that_never_applies_does_not_pass(edges_are_at_most):
 
 @pytest.mark.parametrize("effort", ["quick", "standard"])
 def test_a_check_counts_every_fact_and_nothing_else(effort):
-    tally, findings = check_theory(EFFORTS[effort].settings, 0)
+    tally, findings = check_theory(SPECIFICATION, EFFORTS[effort].settings, 0)
     assert set(+tally.cases) == {id for id, each in CLAUSES.items() if each.kind == "T"}
     assert findings == []
 
@@ -65,6 +66,6 @@ def test_a_trend_is_marked_as_one_and_is_in_no_report(id):
 
 def test_a_refuted_fact_is_blamed_on_the_suite_and_shows_its_problem(monkeypatch):
     monkeypatch.setattr(Trace, "best_margin", 0.75)
-    _, findings = check_theory.__wrapped__(0, 0)
+    _, findings = check_theory.__wrapped__(SPECIFICATION, 0, 0)
     finding = next(each for each in findings if each.clause == "margin.sandwich")
     assert "fault in adaboost-verify" in finding.output and "'rounds': 4" in finding.output

@@ -57,7 +57,8 @@ def make_report(
     ]
     shortfall = shortfall if tally.complete else headlines.UNFINISHED
     grade = _grade(tally, findings, strict, shortfall)
-    stages = [_stage_result(stage, tally) for stage in Stage]
+    suspects = _suspects(tally, findings)
+    stages = [_stage_result(stage, tally, suspects) for stage in Stage]
     return Report(
         version=REPORT_VERSION,
         job=job,
@@ -98,12 +99,19 @@ def _verdict(
     return "pass" if complete else "inconclusive"
 
 
-def _stage_result(stage: Stage, tally: Tally) -> StageResult:
-    certain = {stages[0] for stages in tally.suspects if len(stages) == 1}
+def _suspects(tally: Tally, findings: list[Finding]) -> set[tuple[Stage, ...]]:
+    """A diagnosis has weighed all the failing runs, so its word stands above that of each."""
+    ordinary = [each for each in findings if each.status == "fail" and not each.edge_case]
+    is_diagnosed = ordinary and all(each.status != "known" for each in findings)
+    return {each.stages for each in ordinary} if is_diagnosed else tally.suspects
+
+
+def _stage_result(stage: Stage, tally: Tally, suspects: set[tuple[Stage, ...]]) -> StageResult:
+    certain = {stages[0] for stages in suspects if len(stages) == 1}
     if stage in certain:
         return StageResult(stage, "failed")
     # A failure that one of those could account for casts no doubt on any other.
-    unplaced = [stages for stages in tally.suspects if stages and certain.isdisjoint(stages)]
+    unplaced = [stages for stages in suspects if stages and certain.isdisjoint(stages)]
     if stage in min(sorted(unplaced), key=len, default=()):
         return StageResult(stage, "suspect")
     for evidence in (Evidence.OBSERVED, Evidence.INFERRED):

@@ -25,10 +25,12 @@ from adaboost_verify.autodetect.signatures import (
     role_of,
     takes_keywords,
 )
+from adaboost_verify.autodetect.state import codes_reached_by
 from adaboost_verify.autodetect.subjects import Subject
 from adaboost_verify.autodetect.training import Fit
 
 MOST_WAYS = 120
+_PREDICTS = r"(?!.*(weak|stump|tree|rule|base|single|prob)).*(predict|classify).*"
 
 _PASSED_AGAIN: dict[Role | None, Role] = {
     "rounds": "rounds",
@@ -55,7 +57,15 @@ def predictors_of(subject: Subject, fit: Fit, took_points: bool) -> Iterator[Pre
         bound = getattr(fit.owner, function, None) if isinstance(function, str) else function
         for sources in _sources(subject, bound, fit) if bound else ():
             if is_method or any(isinstance(each, int) for each in sources.values()):
-                yield from _readings_of(Applied(function, sources), bound, fit)
+                applied = Applied(function, sources, is_the_vote=_is_the_vote(subject, function))
+                yield from _readings_of(applied, bound, fit)
+
+
+def _is_the_vote(subject: Subject, function: Callable[..., Any] | str) -> bool:
+    if isinstance(function, str):
+        return False
+    is_called_by_the_fit = function.__code__ in codes_reached_by(subject.maker)
+    return is_named(function.__name__, _PREDICTS) and not is_called_by_the_fit
 
 
 def _sure_predictor(subject: Subject, fit: Fit, name: str, took_points: bool) -> Predictor | None:

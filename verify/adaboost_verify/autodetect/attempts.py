@@ -14,7 +14,7 @@ from adaboost_spec.formats.cases import Case
 from adaboost_verify.autodetect import discovery
 from adaboost_verify.autodetect.applying import predictors_of
 from adaboost_verify.autodetect.arrangements import Arrangement
-from adaboost_verify.autodetect.constants import doubles_its_labels
+from adaboost_verify.autodetect.constants import doubles_its_labels, has_a_minus_one
 from adaboost_verify.autodetect.containers import Container
 from adaboost_verify.autodetect.counting import numbers_in
 from adaboost_verify.autodetect.predictors import Predictor, Records
@@ -74,12 +74,32 @@ class Attempts:
         other = self.attempt(Recipe(arrangement, container, "0/1"))
         if usual is None or other is None:
             return usual or other
-        # Doubled less one, labels of ±1 keep their signs, and a booster may half work on them.
-        is_meant = doubles_its_labels(self.bench.trainer.subject.maker)
-        is_better = other.is_exact or (
-            is_meant if other.is_understood == usual.is_understood else other.is_understood
+        return other if other.is_exact or self._is_meant_for_bits(usual, other) else usual
+
+    def _is_meant_for_bits(self, on_signs: Attempt, on_bits: Attempt) -> bool:
+        """For code that is exact in neither coding, the first piece of evidence that parts them."""
+        if on_signs.usage.predicts and on_bits.usage.predicts:
+            starts = self._starts_rightly(on_signs), self._starts_rightly(on_bits)
+            if starts[0] != starts[1]:
+                return starts[1]
+        if on_signs.is_understood != on_bits.is_understood:
+            return on_bits.is_understood
+        if on_signs.usage.predicts != on_bits.usage.predicts:
+            return on_bits.usage.predicts
+        vote = getattr(on_bits.usage.predictor, "function", None)
+        answers_in_bits = set(on_signs.outputs.ravel().tolist()) == {0, 1} or (
+            callable(vote) and not has_a_minus_one(vote)
         )
-        return other if is_better else usual
+        # Doubled less one, labels of ±1 keep their signs, and a booster may half work on them.
+        return answers_in_bits or doubles_its_labels(self.bench.trainer.subject.maker)
+
+    def _starts_rightly(self, attempt: Attempt) -> bool:
+        """Whether its first round alone labels as the reference's does, as with most faults."""
+        with suppress(*FAILURES):
+            model = self.bench.model(attempt.usage, replace(self.case, rounds=1))
+            outputs = attempt.usage.outputs(model, self.case.points)
+            return bool(np.all(outputs * self._reference.rounds[0].rule(self.case.points) > 0))
+        return False
 
     def depends_on_rounds(self, attempts: list[Attempt]) -> list[Attempt]:
         """Of some readings of one fit, those whose outputs are others after a single round."""
@@ -108,8 +128,8 @@ class Attempts:
                 return reading
             readings.append(reading)
         # What gives the same labels after any number of rounds is one rule, and not the vote.
-        doubted = [each for each in readings if each.usage.predictor.may_be_one_rule(fit)]
-        readings = [each for each in readings if not each.usage.predictor.may_be_one_rule(fit)]
+        doubted = [each for each in readings if _may_be_one_rule(each.usage.predictor, fit)]
+        readings = [each for each in readings if not _may_be_one_rule(each.usage.predictor, fit)]
         if readings := readings + self.depends_on_rounds(doubted):
             return max(readings, key=attrgetter("accuracy"))
         if fit.model is None:
@@ -127,8 +147,13 @@ class Attempts:
                 except FAILURES as error:
                     self.failures.append(Failure(error, recipe.arrangement, fit))
             # A function that was only guessed to predict has to show that it does.
-            telling = [each for each in found if each.accuracy or not predictor.is_guess]
+            telling = [each for each in found if not predictor.is_guess or self._labels_rows(each)]
             yield from sorted(telling, key=attrgetter("is_exact", "accuracy"), reverse=True)[:1]
+
+    def _labels_rows(self, attempt: Attempt) -> bool:
+        """A wrong booster may well give every row the same label."""
+        has_shape = attempt.outputs.shape == self._right.shape
+        return attempt.accuracy > 0 or (has_shape and attempt.usage.predictor.is_surely_meant)
 
     def _reading(
         self, recipe: Recipe, predictor: Predictor, fit: Fit, container: Container
@@ -151,6 +176,10 @@ class Attempts:
         ]
         usage = Usage(recipe, Layout({}), Records())
         return Attempt(usage, np.empty(0), all(is_left), float(is_left[0]))
+
+
+def _may_be_one_rule(predictor: Predictor, fit: Fit) -> bool:
+    return predictor.may_be_one_rule(fit) and not predictor.is_surely_meant
 
 
 def _feeds(container: Container) -> list[Container]:

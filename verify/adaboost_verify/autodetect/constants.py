@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Any
 
 from adaboost_verify.autodetect.signatures import ATTRIBUTE, GLOBAL, Slot, role_of
-from adaboost_verify.autodetect.state import functions_of, namespace_of
+from adaboost_verify.autodetect.state import codes_reached_by, functions_of, namespace_of
 
 _MOST_FEATURES = 2048
 _DOUBLED = r"\b2\.?0?\*(?:[\w.]+\(|self\.)?(\w+)\)?-1\b|(\w+)\)?\*2\.?0?-1\b"
@@ -40,6 +40,12 @@ def doubles_its_labels(maker: Any) -> bool:
         with suppress(OSError):
             names += re.findall(_DOUBLED, inspect.getsource(function).replace(" ", ""))
     return any(role_of("".join(name), True) == "labels" for name in names)
+
+
+def has_a_minus_one(function: Any) -> bool:
+    """Whether it, or anything that it calls, writes −1 or takes a sign."""
+    codes = codes_reached_by(function)
+    return any(-1 in code.co_consts or "sign" in code.co_names for code in codes)
 
 
 def _attributes(maker: Any) -> Iterator[tuple[int, str, Any]]:

@@ -43,6 +43,11 @@ class Predictor:
         """Whether it has yet to show that it gives labels."""
         return False
 
+    @property
+    def is_surely_meant(self) -> bool:
+        """Whether it is the model's prediction, however poor its labels are."""
+        return False
+
     def may_be_one_rule(self, fit: Fit) -> bool:
         """Whether its labels could be those of a weak rule, and not of the vote."""
         return False
@@ -87,6 +92,8 @@ class Applied(Predictor):
     function: Callable[..., Any] | str
     sources: dict[str, Source]
     is_named_for_it: bool = False
+    # It is named as a prediction and the fit never calls it, so it does not apply a weak rule.
+    is_the_vote: bool = False
     rounds_of: Callable[[Fit], int] | None = field(default=None, compare=False)
 
     def model_of(self, fit: Fit) -> Any:
@@ -102,6 +109,10 @@ class Applied(Predictor):
     @property
     def is_guess(self) -> bool:
         return not self.is_named_for_it
+
+    @property
+    def is_surely_meant(self) -> bool:
+        return self.is_the_vote
 
     def may_be_one_rule(self, fit: Fit) -> bool:
         pieces = [fit.pieces[at] for at in self.sources.values() if isinstance(at, int)]

@@ -7,6 +7,7 @@ in whichever trial happens to come second.
 import inspect
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
 
@@ -35,6 +36,19 @@ def neighbours_of(maker: Any) -> list[Any]:
         if (inspect.isfunction(each) or inspect.isclass(each)) and each is not maker
         if (own := namespace_of(each)) is namespace or (folder and _folder(own) == folder)
     ]
+
+
+def codes_reached_by(maker: Any) -> list[CodeType]:
+    """Its own code, and that of the neighbours which it may come to call."""
+    neighbours = {each.__name__: each for each in neighbours_of(maker)}
+    names: set[str] = set()
+    codes = [function.__code__ for function in functions_of(maker)]
+    for code in codes:
+        called = (set(code.co_names) - names) & neighbours.keys()
+        names.update(code.co_names)
+        codes += filter(inspect.iscode, code.co_consts)
+        codes += [each.__code__ for name in called for each in functions_of(neighbours[name])]
+    return codes
 
 
 def _folder(namespace: dict[str, Any]) -> Path | None:

@@ -73,6 +73,9 @@ class Code:
     def of_stages(self, stages: tuple[Stage, ...]) -> Location | None:
         if stages == (Stage.RULE,) and Stage.RULE not in self.places:
             return self._of_search()
+        if stages == (Stage.UPDATE,) and Stage.UPDATE not in self.places:
+            # An update that is missing belongs somewhere in the loop.
+            return self.location(self.lines_of("loop"))
         if not all(stage in self.places for stage in stages):
             return None
         lines, step = self.lines_of(*stages), self.lines_of(Stage.STEP)
