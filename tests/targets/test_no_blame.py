@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from adaboost_spec.algorithms.discrete.cases.scripts import scripted
-from adaboost_spec.strategies.datasets import line
+from adaboost_spec.strategies.datasets import cycle, line
 from adaboost_verify.autodetect.learners import Injected, Log
 from adaboost_verify.errors import CannotRun, NeverRan
 from catalogue import shapes
@@ -174,3 +174,36 @@ def test_code_that_never_ends_a_fit_is_told_where_it_was(tmp_path, start):
     (tmp_path / "slow.py").write_text(source)
     with pytest.raises(NeverRan, match=r"still at .*slow\.py:4, in fit\. .*--timeout\.$"):
         start(str(tmp_path / "slow.py"), fit_seconds=0.3).hello  # noqa: B018
+
+
+def test_a_table_from_predict_is_read_by_its_labels_or_not_at_all(tried_out):
+    class WithScores(shapes.RoundsInFit):
+        def predict(self, X):
+            labels = np.array(super().predict(X))
+            return np.column_stack([labels * 0.37, labels])
+
+    class Shares(shapes.RoundsInFit):
+        def predict(self, X):
+            return 0.5 + np.outer(super().predict(X), [-0.2, 0.2])
+
+    assert list(tried_out(WithScores).fit(line("--+", 1)).predictions[:3]) == [-1, -1, 1]
+    with pytest.raises(NeverRan, match="no one column holds the labels"):
+        tried_out(Shares)
+
+
+def test_a_function_that_returns_one_number_is_still_watched(tried_out):
+    def boost(X, y, rounds):
+        weights, scores = np.ones(len(y)), np.zeros(len(y))
+        rules = np.array([side * np.where(x > x.mean(), 1, -1) for x in X.T for side in (1, -1)])
+        for _ in range(rounds):
+            rule = rules[np.argmax(rules @ (weights * y))]
+            error = weights[rule != y].sum() / weights.sum()
+            step = np.log((1 - error) / error) / 2
+            weights = weights * np.exp(-step * y * rule)
+            scores = scores + step * rule
+        return np.mean(np.sign(scores) != y)
+
+    with np.errstate(all="ignore"):
+        adapter = tried_out(boost)
+        assert len(adapter.fit(cycle(7, 5)).coefficients) == cycle(7, 5).rounds
+        assert np.isnan(adapter.fit(line("--++", 2)).coefficients[1])

@@ -133,6 +133,7 @@ BOOST = "class Boost:\n  def predict(self, X): ...\n  def fit(self, X, y, T): "
         ("a.py:Other", BOOST + "...", r"a\.py has no Other\. It defines: Boost\."),
         ("a.py", "def f(): ...\ndef g(): ...", r"Say what to check, as a\.py:Name.*: f, g\."),
         ("a.py", "for _ in range(3): ...", "no class or function.*top level"),
+        ("a.py", "def f(X, y, T): ...\ndef boost(): log(1)", "of boost where the data goes"),
         ("a.py", "import absent\n" + BOOST + "absent.f()", "needs the module absent.*install"),
         ("a.py", BOOST + "import not_installed", "needs the module not_installed.*install"),
         ("a.py", "import numpy\n" + BOOST + "numpy.float(1)", "written for an older NumPy"),

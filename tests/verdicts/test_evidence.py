@@ -26,6 +26,8 @@ class Showing(Adapter):
             raise Refusal("weights must be positive")
         if self.trouble == "leaves out" and case.rounds >= 100:
             raise LeftOut("no room for so many rounds")
+        if self.trouble == "mostly silent" and case.rounds > 2:
+            return Run()
         if self.trouble == "slow":
             time.sleep(0.002 * case.rounds * (case.rounds >= 100))
         arguments = case.features, case.labels, case.rounds
@@ -75,6 +77,11 @@ def test_refusals_are_counted_and_the_largest_case_is_given():
         str(report).split()
     )
     assert (cases.rows, cases.rounds, cases.classes) == (5000, 1100, 2)
+
+
+def test_a_program_that_answers_few_cases_is_not_right():
+    report = checked("coefficients", "mostly silent")
+    assert report.grade == "unchecked" and "more than were judged" in report.headline
 
 
 def test_a_case_that_the_adapter_leaves_out_neither_passes_nor_fails():

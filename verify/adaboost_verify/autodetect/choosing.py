@@ -8,6 +8,7 @@ from typing import Any
 
 from adaboost_verify.adapter import Adapter
 from adaboost_verify.autodetect.absent import Absent
+from adaboost_verify.autodetect.constants import takes_a_logarithm
 from adaboost_verify.autodetect.partial_module import PartialModule
 from adaboost_verify.autodetect.selection import is_named_booster
 from adaboost_verify.autodetect.signatures import FIT_METHODS, PREDICT_METHODS, method_name
@@ -27,6 +28,7 @@ def boosters_of(partial: PartialModule) -> list[str]:
     classes = {name for name, value in members.items() if inspect.isclass(value)}
     adapters = {name for name in classes if issubclass(members[name], Adapter)}
     likely = {name for name, value in members.items() if looks_like_boosting(value)}
+    likely = _or_better_named(likely, members)
     found = adapters or likely or {name for name in classes if _is_model(members[name])}
     bases = {base for name in found & classes for base in members[name].__mro__[1:]}
     names = [name for name in members if name in (found or members) and members[name] not in bases]
@@ -50,6 +52,14 @@ def boosters_of(partial: PartialModule) -> list[str]:
     for is_preferred in preferences:
         names = list(filter(is_preferred, names)) or names
     return names
+
+
+def _or_better_named(likely: set[str], members: dict[str, Any]) -> set[str]:
+    """A booster with arguments of its own kind comes before a helper that only takes labels."""
+    if any(is_named_booster(name) or takes_a_logarithm(members[name]) for name in likely):
+        return likely
+    named = {name for name in members if is_named_booster(name)}
+    return {name for name in named if takes_a_logarithm(members[name])} or likely
 
 
 def _members(partial: PartialModule) -> dict[str, Any]:

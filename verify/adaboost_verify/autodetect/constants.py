@@ -48,6 +48,10 @@ def has_a_minus_one(function: Any) -> bool:
     return any(-1 in code.co_consts or "sign" in code.co_names for code in codes)
 
 
+def takes_a_logarithm(maker: Any) -> bool:
+    return any(name.startswith("log") for code in codes_reached_by(maker) for name in code.co_names)
+
+
 def _attributes(maker: Any) -> Iterator[tuple[int, str, Any]]:
     """Those of the class, and those to which the constructor gives a literal value."""
     if not isinstance(maker, type):

@@ -36,9 +36,18 @@ def find_predict(model: Any, container: Container, case: Case) -> Layout:
     method = getattr(model, name)
     feed = _feed_of(method, [container], case.points) or Feed(container)
     values = feed.outputs(method, case.points)
+    if values.ndim == 2 and len(case.points) in values.shape:
+        return Layout({"predictions": name}, feed._replace(column=_column_of_labels(values, name)))
     is_real = values.dtype.kind == "f"
     is_score = is_real and (np.isfinite(values) & ~np.isin(values, (-1, 0, 1))).any()
     return Layout({"scores" if is_score else "predictions": name}, feed)
+
+
+def _column_of_labels(table: np.ndarray, name: str) -> int:
+    columns = np.flatnonzero(np.isin(table, (-1, 0, 1)).all(axis=0))
+    if len(columns) != 1:
+        raise ValueError(f"{name} gives a table in which no one column holds the labels")
+    return int(columns[0])
 
 
 def find_other_methods(layout: Layout, model: Any, case: Case, coding: Coding) -> None:

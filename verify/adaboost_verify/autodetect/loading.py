@@ -23,6 +23,11 @@ from adaboost_verify.autodetect.tracebacks import missing_dependency, summary
 from adaboost_verify.errors import CannotRun
 from adaboost_verify.handover import PICKLED, SOURCE_SUFFIXES, split_target
 
+_AT_THE_TOP_LEVEL = (
+    "If it boosts at the top level, put that loop in a function of the features, the labels and "
+    "the round count."
+)
+
 
 class Loaded(NamedTuple):
     target: Any
@@ -120,12 +125,12 @@ def _the_one_booster(partial: PartialModule, place: str) -> str:
     partial.define_all()
     names = boosters_of(partial)
     if not names and not any(each.error for each in partial.selection.statements):
-        raise CannotRun(
-            f"{place} defines no class or function to check. If it boosts at the top level, put "
-            "that loop in a function of the features, the labels and the round count."
-        )
+        raise CannotRun(f"{place} defines no class or function to check. {_AT_THE_TOP_LEVEL}")
     if len(names) != 1:
-        raise CannotRun(f"Say what to check, as {place}:Name. {_offered(partial)}")
+        nodes = (each.node for each in partial.selection.statements)
+        has_a_loop = any(isinstance(node, ast.For | ast.While) for node in nodes)
+        hint = f" {_AT_THE_TOP_LEVEL}" * has_a_loop
+        raise CannotRun(f"Say what to check, as {place}:Name. {_offered(partial)}{hint}")
     partial.selection.keep_definition(names[0])
     return names[0]
 

@@ -26,6 +26,8 @@ class Feed(NamedTuple):
 
     container: Container = Container()
     row_by_row: bool = False
+    # Where `predict` gives a table, such as of each label and its score, the column of the labels.
+    column: int | None = None
 
     def outputs(self, method: Callable[..., Any], points: np.ndarray) -> np.ndarray:
         if self.row_by_row:
@@ -78,7 +80,7 @@ def read_part(
         return np.array(stages if is_score else [_labels(each, coding) for each in stages])
     values = feed.outputs(method, points)
     if part == "predictions":
-        return _labels(values, coding)
+        return _labels(values if feed.column is None else values[:, feed.column], coding)
     if part == "probabilities" and values.ndim == 1:
         return np.column_stack([1 - values, values])
     return values.astype(float)

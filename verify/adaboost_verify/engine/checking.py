@@ -218,7 +218,10 @@ def _shard(
 def _shortfall(tally: Tally) -> str:
     """Nothing is known of the boosting itself until its step and its update are verified."""
     unverified = [stage for stage in (Stage.STEP, Stage.UPDATE) if not tally.has_verified(stage)]
-    return headlines.too_little_shown(unverified, tally.gaps) if unverified else ""
+    if unverified:
+        return headlines.too_little_shown(unverified, tally.gaps)
+    unanswered = tally.gaps[Gap.SILENT] + tally.gaps[Gap.LEFT_OUT]
+    return headlines.mostly_unanswered(unanswered) if unanswered > tally.judged else ""
 
 
 def _shortfall_of_one(results: list[Result]) -> str:

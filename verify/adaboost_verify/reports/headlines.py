@@ -101,6 +101,13 @@ def too_little_shown(unverified: Sequence[Stage], gaps: dict[Gap, int]) -> str:
     return f"Its {_joined(unverified, 'and')} could not be verified. {advice}"
 
 
+def mostly_unanswered(count: int) -> str:
+    return (
+        f"Nothing could be read of {counted(count, 'case')}, which is more than were judged. "
+        "Have it give its predictions, or each round's rule and coefficient."
+    )
+
+
 def coverage(cases: Coverage) -> str:
     """How many cases were judged, how large they were, and what became of the others."""
     sizes = counted(cases.rows, "row"), counted(cases.rounds, "round"), f"{cases.classes} classes"

@@ -107,8 +107,13 @@ def _coefficients(recording: Recording, role: Candidate, count: int) -> np.ndarr
     if role.channel is None:
         return recording.shown.run.coefficients
     steps = _of_every_round(recording, role.channel)
+    if steps is None:
+        return None
     # A step that goes the other way from the usual ones may have been worked out and not taken.
-    return steps if steps is not None and (steps * role.values[0] > -NEAR).all() else None
+    is_usual = steps * role.values[0] > -NEAR
+    # So may a NaN, but where there are predictions, those will show it.
+    is_lost = np.isnan(steps) & (not recording.shown.predicts)
+    return steps if (is_usual | is_lost).all() else None
 
 
 def _of_every_round(recording: Recording, channel: RoundChannel) -> np.ndarray | None:
@@ -131,12 +136,24 @@ def _is_trusted(recording: Recording, coefficients: np.ndarray, rules: np.ndarra
         # With fewer terms than rounds, a term may be the total of a rule that was chosen again.
         is_fewer = len(rules) < sum(each.is_finished for each in rounds)
         return not is_fewer or _are_the_textbooks(case, coefficients, rules)
+    if not recording.shown.predicts:
+        return _are_whole_and_the_textbooks(recording, coefficients, rules)
     # Ordinary rounds that are all the textbook's cannot have been misread. If the predictions do
     # not follow from them, the vote is wrong, and to say nothing would hide that.
     is_ordinary = all(each.is_finished for each in rounds) and bool(coefficients.min() > NEAR)
     is_whole = is_ordinary and len(rounds) == len(rules)
-    predicts = recording.shown.predicts and case.coding is None
-    return predicts and is_whole and _are_the_textbooks(case, coefficients, rules)
+    return case.coding is None and is_whole and _are_the_textbooks(case, coefficients, rules)
+
+
+def _are_whole_and_the_textbooks(
+    recording: Recording, coefficients: np.ndarray, rules: np.ndarray
+) -> bool:
+    """Up to any step that is not finite: a program that goes on from there has no guard."""
+    is_whole = [each.is_finished for each in recording.rounds] == [True] * len(rules)
+    count = int(np.logical_and.accumulate(np.isfinite(coefficients)).sum())
+    return is_whole and (
+        count == 0 or _are_the_textbooks(recording.case, coefficients[:count], rules[:count])
+    )
 
 
 def _are_the_textbooks(case: Case, coefficients: np.ndarray, rules: np.ndarray) -> bool:
