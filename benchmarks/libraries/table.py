@@ -3,7 +3,6 @@
 Writes docs/libraries.md, and the short table in README.md.
 """
 
-import os
 import platform
 import re
 from collections import defaultdict
@@ -63,7 +62,7 @@ def page(reports: Reports) -> str:
     return Template((FOLDER / "page.md").read_text("utf-8")).substitute(
         effort=any_report.effort,
         seed=any_report.seed,
-        machine=f"{platform.system()} {platform.machine()} with {os.cpu_count()} cores",
+        machine=f"{platform.system()} {platform.machine()}",
         families=family_table(reports),
         summary=summary_table(found),
         conventions=convention_table(reports),
@@ -128,7 +127,7 @@ def family_table(reports: Reports) -> str:
         rows.append(
             [code([name]), library(report), report.grade, *cells, f"{report.seconds:.0f} s"]
         )
-    return table(["Target", "Library", "Grade", *families, "Time"], rows)
+    return table(["Target", "Library", "Grade", *families], rows)
 
 
 def statuses_by_family(report: Report) -> dict[str, list[str]]:
