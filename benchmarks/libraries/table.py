@@ -124,9 +124,7 @@ def family_table(reports: Reports) -> str:
     for name, report in reports.items():
         families = statuses_by_family(report)
         cells = map(family_cell, families.values())
-        rows.append(
-            [code([name]), library(report), report.grade, *cells, f"{report.seconds:.0f} s"]
-        )
+        rows.append([code([name]), library(report), report.grade, *cells])
     return table(["Target", "Library", "Grade", *families], rows)
 
 
