@@ -177,13 +177,22 @@ def test_memory_does_not_grow_with_the_rounds():
     assert peak(20) * 1.5 > peak(200)
 
 
-def test_a_step_that_transforms_otherwise_in_training_is_suspected():
+def test_a_step_that_transforms_otherwise_in_training_leaves_it_unchecked():
     X = np.random.default_rng(0).normal(size=(300, 80))
     y = X[:, 0] > 0
     reduction = PCA(5, svd_solver="randomized", iterated_power=1, random_state=0)
     pipeline = make_pipeline(reduction, AdaBoostClassifier(n_estimators=10)).fit(X, y)
-    assert "fit_transform" in audit(pipeline, X, y).notes[0]
+    with pytest.raises(CannotRun, match="The PCA gives other values in training"):
+        audit(pipeline, X, y)
     assert audit(pipeline[-1], reduction.fit_transform(X), y).ok
+
+
+def test_a_step_that_transforms_alike_does_not_excuse_a_fault():
+    X = np.random.default_rng(0).normal(size=(300, 8))
+    y = X[:, 0] > 0
+    pipeline = make_pipeline(PCA(5), AdaBoostClassifier(n_estimators=10)).fit(X, y)
+    pipeline[-1].estimator_weights_[3] *= 1.001
+    assert audit(pipeline, X, y).findings[0].round == 4
 
 
 def test_a_path_is_sent_to_the_command_line(cancer):

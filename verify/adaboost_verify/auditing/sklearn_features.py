@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+from sklearn.base import clone
 from sklearn.utils import check_array
 
 from adaboost_verify.auditing.columns import not_a_number, numbers, positions
@@ -18,15 +19,39 @@ def column_names(steps: list[Any]) -> list[str] | None:
 
 def transformed(steps: list[Any], features: Any) -> Any:
     """The features in the model's column order, after every step but the last."""
-    names = column_names(steps)
-    if names is not None and any(isinstance(name, str) for name in _columns(features)):
-        features = _selected(features, names)
-    if len(steps) > 1:
-        # A step with copy=False writes to its input.
-        features = copy.deepcopy(features)
+    features = _as_input(steps, features)
     for step in steps[:-1]:
         features = step.transform(features)
     return features
+
+
+def unrepeatable_step(steps: list[Any], features: Any, labels: Any) -> Any:
+    """The first whose `transform` does not give what its `fit_transform` did, tried on a copy."""
+    features = _as_input(steps, features)
+    for step in steps[:-1]:
+        fresh = clone(step, safe=False)
+        if hasattr(fresh, "fit_transform"):
+            in_training = fresh.fit_transform(copy.deepcopy(features), labels)
+            if _differ(in_training, fresh.transform(copy.deepcopy(features))):
+                return step
+        features = step.transform(features)
+    return None
+
+
+def _differ(table: Any, other: Any) -> bool:
+    """By more than the rounding to float32 that trees apply anyway."""
+    first, second = (each if sparse.issparse(each) else np.asarray(each) for each in (table, other))
+    if first.dtype.kind != "f":
+        return False
+    return bool(abs(first - second).max() > np.finfo(np.float32).eps * abs(first).max())
+
+
+def _as_input(steps: list[Any], features: Any) -> Any:
+    names = column_names(steps)
+    if names is not None and any(isinstance(name, str) for name in _columns(features)):
+        features = _selected(features, names)
+    # A step with copy=False writes to its input.
+    return copy.deepcopy(features) if len(steps) > 1 else features
 
 
 def _columns(features: Any) -> list[object]:

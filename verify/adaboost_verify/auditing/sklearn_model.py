@@ -5,6 +5,7 @@ import os
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,17 +20,18 @@ from adaboost_spec.formats.conventions import Conventions
 from adaboost_spec.formats.runs import Run
 from adaboost_verify.auditing.columns import checked_weights, signed_labels
 from adaboost_verify.auditing.inputs import first_lines, hash_arrays
-from adaboost_verify.auditing.sklearn_features import as_matrix, for_trees, transformed
+from adaboost_verify.auditing.sklearn_features import (
+    as_matrix,
+    for_trees,
+    transformed,
+    unrepeatable_step,
+)
 from adaboost_verify.auditing.trained import Trained
 from adaboost_verify.errors import CannotRun
 
 MOST_SHOWN_ROWS = 1000
 # Not their subclasses, which may predict in a way of their own.
 PLAIN_TREES = (DecisionTreeClassifier, ExtraTreeClassifier)
-TRANSFORMED = (
-    "The rows were rebuilt with the Pipeline's transform. If a step gives other values in "
-    "fit_transform, as a randomised PCA does, audit the booster alone on the rows that it saw."
-)
 
 
 def read(model: Any, features: Any, labels: Any, sample_weights: Any) -> tuple[Trained, str]:
@@ -55,10 +57,27 @@ def read(model: Any, features: Any, labels: Any, sample_weights: Any) -> tuple[T
         shown_rows=shown_rows,
         rounds=int(booster.n_estimators),
         conventions=_conventions(booster),
-        caveat=TRANSFORMED if transformers else "",
+        confirm_rows=partial(_confirm_rows, [*transformers, booster], features, signs),
     )
     parts = (matrix.data, matrix.indices, matrix.indptr) if sparse.issparse(matrix) else (matrix,)
     return trained, hash_arrays(signs, weights, *parts)
+
+
+def _confirm_rows(flat: list[Any], features: Any, labels: Any) -> None:
+    with _own_code(
+        "The audit failed, and the Pipeline's steps could not be tried to rule them out"
+    ):
+        step = unrepeatable_step(flat, features, labels)
+    if step is not None:
+        raise _not_rebuilt(type(step).__name__)
+
+
+def _not_rebuilt(step: str) -> CannotRun:
+    return CannotRun(
+        f"The {step} gives other values in training than afterwards, so the rows that the booster "
+        "saw cannot be rebuilt. Keep the output of fit_transform, and audit the AdaBoostClassifier "
+        "alone on that."
+    )
 
 
 def steps(model: Any) -> list[Any]:
@@ -68,11 +87,7 @@ def steps(model: Any) -> list[Any]:
     _check_state(flat[-1])
     parts = model.get_params(deep=True).values() if isinstance(model, Pipeline) else ()
     if any(isinstance(part, TargetEncoder) for part in parts):
-        raise CannotRun(
-            "A TargetEncoder gives other values in training than afterwards, so the rows that the "
-            "booster saw cannot be rebuilt. Keep the output of fit_transform, and audit the "
-            "AdaBoostClassifier alone on that."
-        )
+        raise _not_rebuilt("TargetEncoder")
     return flat
 
 
