@@ -1,4 +1,6 @@
-"""Count the faults of faults/faults.toml that a default check catches, locates and mends.
+"""Count the faults of one set in faults/ that a default check catches, locates and mends.
+
+The one argument names the set: `held_out`, the default, or `tuned`, which shaped the diagnosis.
 
 The true lines are those that differ from the right program. An omitted statement counts as the
 line that it should follow, and a moved one counts in both places. Only the first failure is scored.
@@ -7,6 +9,7 @@ Whether a stated cause is true takes a reader, so each is printed beside the tru
 
 import ast
 import tomllib
+from argparse import ArgumentParser
 from difflib import SequenceMatcher
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,8 +25,13 @@ MEASURES = ("Caught", "Right function", "Within three lines", "Fix offered")
 NEAR = 3
 
 
+def read_faults(folder):
+    faults = tomllib.loads((folder / "faults.toml").read_text(encoding="utf-8"))["fault"]
+    return [{**fault, "folder": folder} for fault in faults]
+
+
 def sources(fault):
-    right = (FOLDER / fault["program"]).read_text(encoding="utf-8")
+    right = (fault["folder"] / fault["program"]).read_text(encoding="utf-8")
     if right.count(fault["old"]) != 1:
         raise ValueError(f"The old text of {fault['name']} must occur exactly once.")
     return right, right.replace(fault["old"], fault["new"])
@@ -97,7 +105,9 @@ def describe(fault, report):
 
 
 def main():
-    faults = tomllib.loads((FOLDER / "faults.toml").read_text(encoding="utf-8"))["fault"]
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("set", nargs="?", default="held_out", choices=("held_out", "tuned"))
+    faults = read_faults(FOLDER / parser.parse_args().set)
     reports, scores = [], []
     row("Fault", "Stage", *MEASURES)
     row(*["---"] * (2 + len(MEASURES)))
