@@ -5,6 +5,7 @@ import copy
 import numpy as np
 import pandas as pd
 import pytest
+from msgspec.structs import replace
 
 from adaboost_spec.algorithms.discrete.cases.scripts import scripted
 from adaboost_spec.strategies.datasets import cycle, line
@@ -207,3 +208,26 @@ def test_a_function_that_returns_one_number_is_still_watched(tried_out):
         adapter = tried_out(boost)
         assert len(adapter.fit(cycle(7, 5)).coefficients) == cycle(7, 5).rounds
         assert np.isnan(adapter.fit(line("--++", 2)).coefficients[1])
+
+
+def test_float32_features_leave_the_labels_whole_numbers(tried_out):
+    class Counts(shapes.RoundsInFit):
+        def fit(self, X, y, M=10):
+            np.bincount(y + 1)
+            super().fit(X, y, M)
+
+    run = tried_out(Counts).fit(replace(line("--+", 1), dtype="float32"))
+    assert list(run.predictions[:3]) == [-1, -1, 1]
+
+
+def test_a_predict_for_one_row_is_not_blamed_for_a_table(tried_out):
+    class GivesUp:
+        """It learns nothing of the easy case, so its predict then never looks at its argument."""
+
+        def fit(self, X, y, M=10):
+            self.cuts = [X[:, 0].mean()] * (len(y) < 5)
+
+        def predict(self, row):
+            return 1 if sum(float(row[0]) > cut for cut in self.cuts) else -1
+
+    assert list(tried_out(GivesUp).fit(line("--++", 1)).predictions[:4]) == [-1, -1, 1, 1]

@@ -18,6 +18,11 @@ class Alternatives:
             usage.with_container(table=LISTS.table, column=LISTS.column),
             replace(usage, recipe=replace(usage.recipe, coding=coding)),
         ]
+        if usage.predicts and not usage.is_understood:
+            # An empty model answers a table and a row alike, so the easy case may not have told.
+            feed = usage.layout.feed._replace(row_by_row=not usage.layout.feed.row_by_row)
+            self._others.append(replace(usage, layout=replace(usage.layout, feed=feed)))
+            self._verdicts[id(self._others[-1])] = True
 
     def of(self, case: Case) -> Iterator[Usage]:
         """None for a case that is about its coding, its dtype or the fit before it."""

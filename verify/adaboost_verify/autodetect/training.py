@@ -158,8 +158,6 @@ def _values(recipe: Recipe, case: Case) -> dict[Role, Any]:
     container = recipe.container
     features = container.features(case.features.astype(case.dtype))
     labels = coded(case.labels, case.coding or recipe.coding)
-    if case.dtype == "float32" and case.coding != "strings":
-        labels = labels.astype(case.dtype)
     values: dict[Role, Any] = {
         "rounds": case.rounds,
         "rate": recipe.fixed_rate or case.learning_rate,

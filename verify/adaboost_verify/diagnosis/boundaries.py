@@ -27,7 +27,9 @@ def perfect_rule_cause(judgement: Judgement) -> Cause | None:
     if replay is None or judgement.violations[0].clause.id != "boundary.zero":
         return None
     if step is None:
-        return Cause("zero.dropped", f"It stops at a rule with ε = 0 before storing it. {_OUTVOTE}")
+        return Cause(
+            "zero.dropped", f"There is a rule with ε = 0, which the model lacks. {_OUTVOTE}"
+        )
     if not step.term.shown:
         return None
     if step.taken == 0:

@@ -1,6 +1,7 @@
 """Where in the source each stage of a round is, from the sites that its values passed."""
 
 import ast
+from collections import Counter
 from functools import cached_property
 
 from adaboost_spec.formats.protocol import Landmark, Place
@@ -30,15 +31,17 @@ def places_of(found: Candidates, roles: Roles | None) -> dict[Landmark, Place]:
 
 
 def _vote(found: Candidates, roles: Roles) -> Place | None:
-    """The function that puts the terms together, or else the one that was called to predict."""
+    """The function that puts the terms together, or else the one that does most of a prediction."""
     for role in (roles.coefficients, roles.rules):
         if isinstance(role.channel, VoteChannel):
             return _place(role.site, [role.site.function])
-    seen = {
-        site: each.times[0] for site, each in found.recording.tape["vote"].items() if each.times
-    }
-    first = min(seen, key=seen.__getitem__, default=None)
-    return None if first is None else _place(first, [first.function])
+    tape = found.recording.tape
+    seen = [site for site, each in tape["vote"].items() if each.times]
+    # What the fit calls too applies a single rule.
+    in_the_fit = {site.function for site, each in tape["fit"].items() if each.times}
+    work = Counter(site.function for site in seen if site.function not in in_the_fit)
+    seen.sort(key=lambda site: (-work[site.function], tape["vote"][site].times[0]))
+    return _place(seen[0], [seen[0].function]) if seen else None
 
 
 class _Loop:
