@@ -231,3 +231,20 @@ def test_a_predict_for_one_row_is_not_blamed_for_a_table(tried_out):
             return 1 if sum(float(row[0]) > cut for cut in self.cuts) else -1
 
     assert list(tried_out(GivesUp).fit(line("--++", 1)).predictions[:4]) == [-1, -1, 1, 1]
+
+
+def test_a_model_that_is_stepped_by_its_caller_is_not_blamed_for_having_no_rounds(tried_out):
+    class Stepped:
+        def __init__(self, n_estimators=5): ...
+
+        def fit(self, X, y):
+            self.X, self.y, self.terms = X, y, []
+
+        def one_round(self, error):
+            self.terms.append(np.exp(np.log((1 - error) / error) / 2))
+
+        def predict(self, X):
+            return np.full(len(X), sum(self.terms))
+
+    with pytest.raises(NeverRan, match="boosts in one_round"):
+        tried_out(Stepped)

@@ -10,14 +10,16 @@ from msgspec.structs import replace
 from adaboost_spec.formats.cases import Case
 from adaboost_spec.formats.protocol import Capabilities
 from adaboost_spec.formats.runs import Run
-from adaboost_verify.adapter import Adapter, LeftOut, Refusal, unrecognised
+from adaboost_verify.adapter import Adapter, LeftOut, Refusal, never_ran, unrecognised
 from adaboost_verify.autodetect.alternatives import Alternatives
 from adaboost_verify.autodetect.arrangements import arrangements_of
 from adaboost_verify.autodetect.attempts import Attempts
+from adaboost_verify.autodetect.constants import unreached_step
 from adaboost_verify.autodetect.exploring import Explorer
 from adaboost_verify.autodetect.learners import is_our_doing
 from adaboost_verify.autodetect.reading import read_run
 from adaboost_verify.autodetect.samples import watching_case
+from adaboost_verify.autodetect.signatures import fit_method
 from adaboost_verify.autodetect.subjects import subject_of
 from adaboost_verify.autodetect.tracebacks import summary, was_deliberate
 from adaboost_verify.autodetect.training import Recipe, Trainer
@@ -45,6 +47,7 @@ class Automatic(Adapter):
         bench = Bench(self._trainer, self._rate or 1.0, before_fit)
         explorer = Explorer(bench, is_brief)
         self._adopt(explorer.usage(self._arrangements))
+        self._check_that_it_trains()
         untimed = Bench(self._trainer, bench.rate, lambda: None)
         self._alternatives = Alternatives(self._usage, Attempts(untimed, explorer.case))
         if not is_brief:
@@ -54,6 +57,18 @@ class Automatic(Adapter):
         if not (self._usage.predicts or has_records or self.watch.sees_rounds):
             name = self._subject.name
             raise unrecognised(f"Cannot find a way to predict with {name}, or to read its rounds.")
+
+    def _check_that_it_trains(self) -> None:
+        """The method that takes the data may only keep it, and leave the rounds to its caller."""
+        kind = self._subject.kind
+        if kind is None or self._usage.is_understood:
+            return
+        called = ["__init__", fit_method(kind) or "", *self._usage.layout.methods.values()]
+        if step := unreached_step(kind, called):
+            name = self._subject.name
+            raise never_ran(
+                f"{name} boosts in {step}, which the method that takes the data never calls."
+            )
 
     def fit(self, case: Case) -> Run:
         case = self._usage.recipe.container.suited(case)

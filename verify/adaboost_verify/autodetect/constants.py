@@ -52,6 +52,16 @@ def takes_a_logarithm(maker: Any) -> bool:
     return any(name.startswith("log") for code in codes_reached_by(maker) for name in code.co_names)
 
 
+def unreached_step(kind: type, methods: list[str]) -> str | None:
+    """A method that works out a step, if these lead neither to it nor to any other that does."""
+    codes = {each.__name__: each.__code__ for each in functions_of(kind)}
+    reached = [name for name in methods if name in codes]
+    for name in reached:
+        reached += [each for each in codes[name].co_names if each in codes and each not in reached]
+    stepping = [name for name, code in codes.items() if {"log", "exp"} <= set(code.co_names)]
+    return None if set(stepping) & set(reached) else next(iter(stepping), None)
+
+
 def _attributes(maker: Any) -> Iterator[tuple[int, str, Any]]:
     """Those of the class, and those to which the constructor gives a literal value."""
     if not isinstance(maker, type):
