@@ -103,6 +103,8 @@ class _Diagnosis:
         if not fault.failures or not isinstance(self._session.target.source, str):
             return
         trace = self._trace(fault.failures[0].trial)
+        if not trace.listings:
+            return
         fault.code = code = Code(trace, self._mender.places)
         location = self._location(fault.lead, code)
         is_a_stop = location is not None and fault.lead.got == "stopped"
