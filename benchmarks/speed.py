@@ -72,7 +72,7 @@ def audit(model, features, labels):
 
 def checks():
     theirs = process(sys.executable, "-c", SCIKIT_LEARN_TESTS)
-    for effort, goal in (("quick", "2× quicker"), ("standard", "at most 2× as long")):
+    for effort, goal in (("quick", ""), ("standard", "3× quicker")):
         own = process(TOOL, "check", "sklearn", "--effort", effort, exit_code=1)
         row(f"`check sklearn`, {effort}", own, "scikit-learn's own tests", theirs, goal)
 
@@ -86,10 +86,10 @@ def fits():
         "mlpack": seconds(partial(fit_mlpack, features, labels), 2),
     }
     own = seconds(partial(audit, model, features, labels), 5)
-    row("`audit`, 20,000 × 10, 100 stumps", own, "the fit", others["scikit-learn"], "25× quicker")
+    row("`audit`, 20,000 × 10, 100 stumps", own, "the fit", others["scikit-learn"], "10× quicker")
     own = seconds(partial(adaboost_reference.fit, features, labels, 100))
     fastest = min(others, key=others.get)
-    row("The reference's fit, the same", own, fastest, others[fastest], "3× quicker")
+    row("The reference's fit, the same", own, fastest, others[fastest], "10× quicker")
 
 
 def fit_opencv(features, labels):
