@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import pytest
@@ -6,6 +7,13 @@ from adaboost_verify.autodetect.automatic import Automatic
 from adaboost_verify.autodetect.loading import load
 
 TESTS = Path(__file__).parents[1]
+
+
+@pytest.fixture(autouse=True)
+def with_imports_restored(monkeypatch):
+    """Loading a target in this process installs a finder, which would meet later tests' imports."""
+    for name in ("path", "meta_path", "argv"):
+        monkeypatch.setattr(sys, name, list(getattr(sys, name)))
 
 
 @pytest.fixture
