@@ -128,8 +128,8 @@ class Attempts:
                 return reading
             readings.append(reading)
         # What gives the same labels after any number of rounds is one rule, and not the vote.
-        doubted = [each for each in readings if _may_be_one_rule(each.usage.predictor, fit)]
-        readings = [each for each in readings if not _may_be_one_rule(each.usage.predictor, fit)]
+        doubted = [each for each in readings if each.usage.predictor.may_be_one_rule(fit)]
+        readings = [each for each in readings if not each.usage.predictor.may_be_one_rule(fit)]
         if readings := readings + self.depends_on_rounds(doubted):
             return max(readings, key=attrgetter("accuracy"))
         if fit.model is None:
@@ -176,10 +176,6 @@ class Attempts:
         ]
         usage = Usage(recipe, Layout({}), Records())
         return Attempt(usage, np.empty(0), all(is_left), float(is_left[0]))
-
-
-def _may_be_one_rule(predictor: Predictor, fit: Fit) -> bool:
-    return predictor.may_be_one_rule(fit) and not predictor.is_surely_meant
 
 
 def _feeds(container: Container) -> list[Container]:

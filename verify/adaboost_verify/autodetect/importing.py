@@ -14,8 +14,7 @@ from typing import Any
 from adaboost_verify.autodetect.parsing import statements_of
 from adaboost_verify.autodetect.partial_module import PartialModule
 from adaboost_verify.autodetect.selection import Selection
-
-_THIS_TOOL = ("adaboost_verify", "adaboost_spec", "adaboost_reference", "adaboost_oracles")
+from adaboost_verify.autodetect.sources import LIBRARY_FOLDERS, THIS_TOOL
 
 
 class Importer:
@@ -36,7 +35,7 @@ class Importer:
         spec = PathFinder.find_spec(name, path, target)
         if spec is not None and spec.origin and type(spec.loader) is SourceFileLoader:
             file = Path(spec.origin).resolve()
-            is_installed = self._is_installed(file) or name.startswith(_THIS_TOOL)
+            is_installed = self._is_installed(file) or name.startswith(THIS_TOOL)
             if not is_installed and self._is_own(file) and not _is_built(name, file):
                 spec.loader = _PartialLoader(name, file, self)
             elif not is_installed:
@@ -66,7 +65,7 @@ class Importer:
         return partial
 
     def _is_installed(self, file: Path) -> bool:
-        is_in_site = not {"site-packages", "dist-packages"}.isdisjoint(file.parts)
+        is_in_site = not LIBRARY_FOLDERS.isdisjoint(file.parts)
         return is_in_site or file.is_relative_to(self._standard)
 
     def _is_own(self, file: Path) -> bool:
@@ -75,7 +74,7 @@ class Importer:
 
     def _is_own_module(self, name: str) -> bool:
         """One that is not found yet may be in a folder that the code adds to the path."""
-        if name in sys.stdlib_module_names or name in _THIS_TOOL:
+        if name in sys.stdlib_module_names or name in THIS_TOOL:
             return False
         if name == "." or name in self.modules or (spec := find_spec(name)) is None:
             return True

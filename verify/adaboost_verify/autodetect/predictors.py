@@ -115,6 +115,8 @@ class Applied(Predictor):
         return self.is_the_vote
 
     def may_be_one_rule(self, fit: Fit) -> bool:
+        if self.is_the_vote:
+            return False
         pieces = [fit.pieces[at] for at in self.sources.values() if isinstance(at, int)]
         if any(isinstance(each, list) and len(each) == fit.values["rounds"] for each in pieces):
             return False

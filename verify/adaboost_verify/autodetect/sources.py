@@ -8,6 +8,9 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+THIS_TOOL = ("adaboost_verify", "adaboost_spec", "adaboost_reference", "adaboost_oracles")
+LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
+
 _CELL_NAME = re.compile(r"(.*\.ipynb)#cell-(\d+)", re.DOTALL)
 
 

@@ -16,10 +16,8 @@ from pathlib import Path
 from types import CodeType, FrameType, FunctionType
 from weakref import WeakKeyDictionary
 
+from adaboost_verify.autodetect.sources import LIBRARY_FOLDERS, THIS_TOOL
 from adaboost_verify.autodetect.watching.sites import Site, SourceFile
-
-_THIS_TOOL = ("adaboost_verify", "adaboost_spec", "adaboost_reference", "adaboost_oracles")
-_LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
 
 # A process may watch several programs in turn, and they may share functions.
 _untapped: WeakKeyDictionary[FunctionType, CodeType] = WeakKeyDictionary()
@@ -78,9 +76,9 @@ def remove_taps() -> None:
 
 def is_own(code: CodeType, module: str) -> bool:
     return (
-        module.partition(".")[0] not in _THIS_TOOL
+        module.partition(".")[0] not in THIS_TOOL
         and not code.co_filename.startswith(("<", sysconfig.get_path("stdlib")))
-        and _LIBRARY_FOLDERS.isdisjoint(Path(code.co_filename).parts)
+        and LIBRARY_FOLDERS.isdisjoint(Path(code.co_filename).parts)
     )
 
 
